@@ -1,0 +1,1 @@
+"""New premises for NLI corpora, so that a hypothesis no longer gives its label away."""

@@ -1,0 +1,1 @@
+"""Turn a source corpus into an augmented dataset, and store it."""

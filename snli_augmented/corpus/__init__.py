@@ -1,0 +1,1 @@
+"""Read any NLI source into one schema."""

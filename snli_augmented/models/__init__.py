@@ -1,0 +1,1 @@
+"""Batched inference with pretrained encoders."""

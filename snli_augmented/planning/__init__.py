@@ -1,0 +1,1 @@
+"""Decide which hypothesis needs which label."""
