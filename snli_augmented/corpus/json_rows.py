@@ -1,0 +1,69 @@
+"""Read JSON Lines, or a JSON array of objects."""
+
+import io
+import json
+import re
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from snli_augmented.errors import InputError
+
+
+def read_json_rows(data: bytearray, where: str) -> pa.Table:
+    """Parse UTF-8 text that holds one object per row."""
+    if re.match(rb"\s*\[", data):
+        return _to_table(_loads(data, where, first_line=1), where)
+    try:
+        return _read_with_arrow(data)
+    except (pa.ArrowException, RecursionError):
+        # Arrow refuses a column of mixed types, and its errors do not name the line.
+        lines = enumerate(io.BytesIO(data), 1)
+        return _to_table([_loads(line.rstrip(), where, first_line=n) for n, line in lines if line.strip()], where)
+
+
+def _read_with_arrow(data: bytearray) -> pa.Table:
+    def read(schema: pa.Schema | None) -> pa.Table:
+        return pyarrow.json.read_json(
+            pa.BufferReader(data),
+            pyarrow.json.ReadOptions(block_size=2**24),
+            pyarrow.json.ParseOptions(explicit_schema=schema),
+        )
+
+    table = read(None)
+    # Arrow takes strings that look like dates for timestamps.
+    dates = [(field.name, pa.string()) for field in table.schema if pa.types.is_timestamp(field.type)]
+    return read(pa.schema(dates)).select(table.column_names) if dates else table
+
+
+def _loads(text: bytes | bytearray, where: str, first_line: int) -> Any:
+    try:
+        return json.loads(text.decode())
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{where}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}, column {error.colno}). "
+            "Expected one object per line, or one array of objects."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{where}, line {first_line}: cannot be read as JSON: {error}") from error
+
+
+def _to_table(rows: list[Any], where: str) -> pa.Table:
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, dict):
+            raise InputError(f"{where}, data row {number}: expected a JSON object, but found {str(row)[:60]!r}.")
+    names = dict.fromkeys(name for row in rows for name in row)
+    try:
+        return pa.table({name: _to_column([row.get(name) for row in rows]) for name in names})
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{where}: {error.object[:60]!r} holds half of a surrogate pair, which is not text."
+        ) from error
+
+
+def _to_column(values: list[Any]) -> pa.Array:
+    try:
+        return pa.array(values)
+    except (pa.ArrowException, OverflowError):
+        return pa.array([v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values])
