@@ -105,6 +105,10 @@ def bare(word: str) -> str:
     return word.lstrip("+~")
 
 
+def is_barred(word: str) -> bool:
+    return "~" in word
+
+
 @cache
 def lineage(synset: Synset) -> tuple[Synset, ...]:
     """The synset and its hypernyms, nearest first."""
@@ -116,7 +120,7 @@ def lineage(synset: Synset) -> tuple[Synset, ...]:
 
 def is_hyponym(wordnet: WordNet, word: str, parent: str, pos: str) -> bool:
     parents = set(wordnet.synsets(parent, pos))
-    return any(parents.intersection(lineage(sense)) for sense in wordnet.synsets(word, pos))
+    return any(parents.intersection([*lineage(sense), *sense.similar_tos()]) for sense in wordnet.synsets(word, pos))
 
 
 def descendants(word: str, children: Links) -> set[str]:
@@ -150,30 +154,25 @@ def exclusion_links(table: str, use: str) -> Links:
     for line in read_table(table)[use]:
         for cell, other in permutations(line.split(), 2):
             for word in cell.split("/"):
-                links[bare(word)].update(map(bare, other.split("/")))
+                links[bare(word)].update(result for result in other.split("/") if not is_barred(result))
     return links
-
-
-def never_swapped_in(table: str, use: str) -> set[str]:
-    words = " ".join(read_table(table)[use]).replace("/", " ").replace(":", " ").split()
-    return {bare(word) for word in words if "~" in word}
 
 
 def compile_swaps(wordnet: WordNet, kinds: dict[str, str]) -> dict[str, dict[str, Links]]:
     swaps: dict[str, dict[str, Links]] = defaultdict(dict)
     for use in get_args(Use):
         hyponyms = hyponym_links(wordnet, use)
-        for relation, table, links in [
-            ("narrower", "hyponyms", hyponyms),
-            ("broader", "hyponyms", inverse(hyponyms)),
-            ("opposites", "opposites", exclusion_links("opposites", use)),
-            ("rivals", "rivals", exclusion_links("rivals", use)),
-        ]:
-            barred = never_swapped_in(table, use)
-            links = {word: others - barred for word, others in links.items() if others - barred}
+        barred = {bare(word) for pair in table_links("hyponyms", use) for word in pair if is_barred(word)}
+        exclusions = {table: exclusion_links(table, use) for table in ("opposites", "rivals")}
+        for links in exclusions.values():
+            check_exclusions(links, hyponyms)
+        inclusions = {
+            relation: {word: others - barred for word, others in links.items()}
+            for relation, links in [("narrower", hyponyms), ("broader", inverse(hyponyms))]
+        }
+        for relation, links in (inclusions | exclusions).items():
+            links = {word: others for word, others in links.items() if others}
             check_swaps(links, use, kinds)
-            if table != "hyponyms":
-                check_exclusions(links, hyponyms)
             if use == "noun":
                 links |= {form: links[lemma] for lemma, form in table_links("nouns", "other lemmas") if lemma in links}
             swaps[relation][use] = links
@@ -324,6 +323,7 @@ def compile_compounds(wordnet: WordNet, known: set[str]) -> set[str]:
 
 def compile_lexicon(wordnet: WordNet) -> dict[str, Any]:
     words = {name: common_words(wordnet, pos, tag) for name, (pos, tag) in PARTS_OF_SPEECH.items()}
+    words["noun"] |= {form for _, form in table_links("nouns", "other lemmas")}
     words["noun"] |= {noun for kind in get_args(Kind) for noun in table_words("kinds", kind)}
     kinds = compile_kinds(wordnet, words["noun"])
     swaps = compile_swaps(wordnet, kinds)
