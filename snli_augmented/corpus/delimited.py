@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,7 +24,10 @@ def read_delimited(data: bytearray, options: ReadOptions, where: str) -> pa.Tabl
     names = [cell.strip() or f"column_{number}" for number, cell in enumerate(header, 1)]
     find_columns(names, options, where)
     body = pa.py_buffer(data).slice(start)
+    header_line = data[start : start + 2**20].splitlines()[0].decode(errors="ignore")
 
+    if delimiter != "\t" and re.fullmatch(rf"[^{delimiter}]*([{delimiter}] [^{delimiter}]*)+", header_line):
+        body = _without_padding(body, delimiter)
     table = _parse_bare_tabs(body, names, where) if delimiter == "\t" else None
     if table is None:
         _check_quotes(body, delimiter, where, lines_above=data.count(b"\n", 0, start))
@@ -44,6 +48,12 @@ def _find_header(data: bytearray, options: ReadOptions, where: str) -> tuple[lis
             candidates.append(((found, len(cells) > 2, -start, len(cells)), cells, delimiter, start))
         start += len(line)
     return max(candidates)[1:]
+
+
+def _without_padding(body: pa.Buffer, delimiter: str) -> pa.Buffer:
+    """Remove the space after each delimiter, outside quoted cells, from a file typed as `a, b, c`."""
+    cell = rf"(^|[\r\n{delimiter}])(?:(?<=[{delimiter}]) )?({_QUOTED_CELL})?"
+    return pa.py_buffer(re.sub(cell.encode(), rb"\1\2", body.to_pybytes()))
 
 
 def _parse_bare_tabs(body: pa.Buffer, names: list[str], where: str) -> pa.Table | None:
