@@ -29,6 +29,11 @@ PARTS_OF_SPEECH = {"noun": ("n", "NOUN"), "verb": ("v", "VERB"), "adjective": ("
 HUMAN_KINDS = {"adult", "child", "person"}
 # A sense is usual if it has this share of its word's occurrences in WordNet's tagged corpus.
 USUAL_SHARE = 0.2
+# Rare compounds from these files are left out, unless a swap could break them.
+OBSCURE_FILES = """
+    noun.attribute noun.body noun.cognition noun.communication noun.location noun.phenomenon noun.plant noun.possession
+    noun.process noun.quantity noun.relation noun.state noun.substance
+""".split()
 LEXICOGRAPHER_FILES = """
     adj.all adj.pert adv.all noun.Tops noun.act noun.animal noun.artifact noun.attribute noun.body noun.cognition
     noun.communication noun.event noun.feeling noun.food noun.group noun.location noun.motive noun.object noun.person
@@ -136,7 +141,7 @@ def inverse(links: Links) -> Links:
 
 
 def hyponym_links(wordnet: WordNet, use: str) -> Links:
-    children = defaultdict(set)
+    children: Links = defaultdict(set)
     for line in read_table("hyponyms")[use]:
         parents, words = (side.split() for side in line.split(":"))
         for word in words:
@@ -150,7 +155,7 @@ def hyponym_links(wordnet: WordNet, use: str) -> Links:
 
 
 def exclusion_links(table: str, use: str) -> Links:
-    links = defaultdict(set)
+    links: Links = defaultdict(set)
     for line in read_table(table)[use]:
         for cell, other in permutations(line.split(), 2):
             for word in cell.split("/"):
@@ -227,15 +232,17 @@ def reviewed_senses() -> list[tuple[str, str]]:
     return list(table_links("senses", ""))
 
 
+def kind_of_sense(sense: Synset, roots: dict[str, str]) -> str:
+    above = {sense.lexname(), *(member.name() for member in lineage(sense))}
+    return next((kind for root, kind in roots.items() if root in above), "none")
+
+
 def compile_kinds(wordnet: WordNet, nouns: Iterable[str]) -> dict[str, str]:
     """A noun's listed kind, or else the one kind that its usual senses agree on."""
     roots = {root: kind for kind, root in table_links("kinds", "roots")}
     kinds = {}
     for noun in nouns:
-        found = {
-            next((roots[name] for name in [*(s.name() for s in lineage(sense)), sense.lexname()] if name in roots), "")
-            for sense in usual_senses(wordnet, noun, "n")
-        }
+        found = {kind_of_sense(sense, roots) for sense in usual_senses(wordnet, noun, "n")}
         if len(found) == 1 and found <= set(get_args(Kind)):
             kinds[noun] = found.pop()
     listed: dict[str, str] = {}
@@ -307,33 +314,46 @@ def reachable(word: str, links: Links) -> set[str]:
     return set(found[1:])
 
 
-def compile_compounds(wordnet: WordNet, known: set[str]) -> set[str]:
+def compile_compounds(wordnet: WordNet, known: set[str], swappable: set[str]) -> set[str]:
     """Multi-word nouns and verbs made of common words, also with their last word in the singular."""
     known = known | set(table_words("compounds", "function words"))
     compounds = set()
     for pos in "nv":
         for name in wordnet.all_lemma_names(pos):
             *first, last = name.split("_")
+            if not first or first[0] in ("a", "the"):
+                continue
+            if swappable.isdisjoint([*first, last]) and is_obscure(wordnet, name, pos):
+                continue
             singular = last if last in known else wordnet.morphy(last, "n")
-            if first and singular in known and all(word in known or wordnet.morphy(word) in known for word in first):
+            if singular in known and all(word in known or wordnet.morphy(word) in known for word in first):
                 compounds |= {" ".join([*first, last]), " ".join([*first, singular])}
     compounds -= {" ".join(pair) for pair in table_links("compounds", "transparent")}
     return compounds | {phrase.replace("_", " ") for phrase in table_words("compounds", "added")}
+
+
+def is_obscure(wordnet: WordNet, compound: str, pos: str) -> bool:
+    return all(
+        lemma.synset().lexname() in OBSCURE_FILES and not wordnet.tag_counts().get(lemma.key())
+        for lemma in wordnet.lemmas(compound, pos)
+    )
 
 
 def compile_lexicon(wordnet: WordNet) -> dict[str, Any]:
     words = {name: common_words(wordnet, pos, tag) for name, (pos, tag) in PARTS_OF_SPEECH.items()}
     words["noun"] |= {form for _, form in table_links("nouns", "other lemmas")}
     words["noun"] |= {noun for kind in get_args(Kind) for noun in table_words("kinds", kind)}
+    words["noun"] |= {bare(noun) for pair in table_links("hyponyms", "noun") for noun in pair}
     kinds = compile_kinds(wordnet, words["noun"])
     swaps = compile_swaps(wordnet, kinds)
     for by_use in swaps.values():
         for use, links in by_use.items():
             words[use if use in words else "verb"].update(links, *links.values())
+    swappable = {word for by_use in swaps.values() for links in by_use.values() for word in links}
     senses, synsets = compile_ancestry(wordnet, words, swaps)
     word_lists = words | {
         "mass": set(table_words("nouns", "mass")),
-        "compound": compile_compounds(wordnet, set().union(*words.values())),
+        "compound": compile_compounds(wordnet, set().union(*words.values()), swappable),
     }
     return {
         "swaps": {
