@@ -1,0 +1,32 @@
+"""A train split with each distinct sentence held once."""
+
+import numpy as np
+import pyarrow as pa
+from datasets import Dataset
+
+
+class Pairs:
+    """`premises` and `hypotheses` are distinct, in order of first appearance; the arrays have an entry per row."""
+
+    def __init__(self, train: Dataset) -> None:
+        table = train.with_format("arrow")[:]
+        self.premises, self.premise_of_row = _distinct(table["premise"])
+        self.hypotheses, self.hypothesis_of_row = _distinct(table["hypothesis"])
+        self.labels: np.ndarray = table["label"].to_numpy()
+        self._rows = np.argsort(self.hypothesis_of_row, kind="stable")
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(self.hypothesis_of_row))])
+
+    def rows_of(self, hypothesis: int) -> np.ndarray:
+        return self._rows[self._starts[hypothesis] : self._starts[hypothesis + 1]]
+
+    def premises_of(self, hypothesis: int) -> frozenset[str]:
+        """The premises that the hypothesis already has."""
+        return frozenset(self.premises[number] for number in self.premise_of_row[self.rows_of(hypothesis)].tolist())
+
+    def is_repeated(self, hypothesis: int) -> bool:
+        return len(self.rows_of(hypothesis)) > 1
+
+
+def _distinct(column: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
+    encoded = column.cast(pa.large_string()).combine_chunks().dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()

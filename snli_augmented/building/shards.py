@@ -1,0 +1,70 @@
+"""Run a long step in fixed shards, each stored atomically, so that a rerun repeats none that finished."""
+
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from datasets import Dataset, Features
+from pyarrow import feather
+
+from snli_augmented.building.settings import RECIPE_VERSION
+from snli_augmented.cache import cache_folder
+
+Batch = dict[str, list[Any]]
+
+
+def map_batches(table: Dataset, function: Callable[[Batch], Any], features: Features, **options: Any) -> Dataset:
+    """`Dataset.map` in batches, without its own cache, which would hash the function and any model in it."""
+    if not len(table):
+        return Dataset.from_dict({name: [] for name in features}, features=features)
+    return table.map(
+        function,
+        batched=True,
+        remove_columns=table.column_names,
+        features=features,
+        keep_in_memory=True,
+        load_from_cache_file=False,
+        new_fingerprint=uuid.uuid4().hex,
+        **options,
+    )
+
+
+def map_shards(
+    step: str,
+    key: object,
+    table: Dataset,
+    function: Callable[[Batch], Batch],
+    features: Features,
+    *,
+    size: int,
+    workers: int = 1,
+) -> Dataset:
+    """Map `function` over shards of `size` rows. A shard is stored under its content and `key`, so none is stale."""
+    stored = partial(_run_shard, cache_folder("shards"), [RECIPE_VERSION, step, key], function, features.arrow_schema)
+    return map_batches(table, stored, features, batch_size=size, desc=step, num_proc=workers if workers > 1 else None)
+
+
+def _run_shard(
+    folder: Path, key: object, function: Callable[[Batch], Batch], schema: pa.Schema, batch: Batch
+) -> pa.Table:
+    batch = dict(batch)
+    path = folder / f"{hashlib.sha256(json.dumps([key, batch]).encode()).hexdigest()[:32]}.arrow"
+    if path.exists():
+        return feather.read_table(path)
+    result = pa.table(function(batch), schema=schema)
+    unfinished = path.with_suffix(f".{uuid.uuid4().hex}.part")
+    try:
+        with unfinished.open("wb") as file:
+            feather.write_feather(result, file, compression="zstd")
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+    return result

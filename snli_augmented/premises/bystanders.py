@@ -1,0 +1,104 @@
+"""Real premises that have nothing to do with a hypothesis: the S of "H or S" and "H and S"."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+
+from snli_augmented.language import lexicon
+from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS
+from snli_augmented.language.edits import apply
+from snli_augmented.language.polarity import NEGATIVES, UNIVERSALS, Polarity
+from snli_augmented.language.refusal import Refusal
+from snli_augmented.language.sentence import Word
+from snli_augmented.language.statement import Statement
+from snli_augmented.language.vocabulary import Vocabulary
+from snli_augmented.premises.finite import closing_edit, embed
+
+_MAX_WORDS = 22
+_TRIES = 60
+_ANYONE = frozenset({"male", "female"})
+_PRONOUN_CAST = {"he": {"male"}, "his": {"male"}, "him": {"male"}, "she": {"female"}, "her": {"female"}}
+# Nearly any scene can entail these, without sharing a word.
+_VAGUE = frozenset(
+    "be have do get go make take use move stand sit walk look watch play work enjoy wear hold person people human "
+    "someone somebody something thing object group crowd outside outdoors inside indoors outdoor indoor together near "
+    "fun time day daytime activity sport game event clothes clothing shirt ground place area nature public picture "
+    "photo camera water air hand building street city road weather exercise equipment tool item".split()
+)
+# The cast, not the choice of words, keeps S from entailing these.
+_ANYTHING = frozenset("be have person people object thing item animal being".split())
+_EXCLUSIVE = NEGATIVES | UNIVERSALS | {"alone", "only", "empty", "deserted", "himself", "herself", "themselves"}
+
+
+@dataclass(frozen=True, slots=True)
+class Bystander:
+    premise: str
+    clause: str
+    """The premise as it reads inside a sentence."""
+    concepts: frozenset[str]
+
+
+class Bystanders:
+    """A pool of plain, affirmative premises, sorted by who appears in them."""
+
+    def __init__(self, premises: Iterable[Statement], vocabulary: Vocabulary) -> None:
+        self._by_cast: dict[frozenset[str], list[Bystander]] = {}
+        for statement in filter(_is_plain, premises):
+            sentence = statement.sentence
+            (clause,), _ = apply(sentence.text, [*embed(statement, vocabulary, ""), closing_edit(statement, "")])
+            lemmas = _content(sentence.words)
+            concepts = frozenset(lemmas.union(*map(lexicon.ancestors, lemmas)))
+            self._by_cast.setdefault(_cast(sentence.words), []).append(Bystander(sentence.text, clause, concepts))
+
+    def draw(self, hypothesis: Statement, random: Random, own_premises: frozenset[str]) -> str:
+        """A clause about other people or animals, which shares no idea with the hypothesis."""
+        sentence = hypothesis.sentence
+        content = _content(sentence.words) - _ANYTHING
+        exclusive = sentence.has(_EXCLUSIVE)
+        cast = _cast(sentence.words if exclusive else [hypothesis.clause.subject])
+        # "A person slices a melon" is specific enough to stand beside other people; "A person is outside" is not.
+        if (
+            cast == _ANYONE
+            and not exclusive
+            and sum(lexicon.kind(lemma) not in PEOPLE for lemma in content - _VAGUE) > 1
+        ):
+            cast = frozenset()
+        cast |= _cast(sentence.words) & {"animal"}
+        pools = [pool for others, pool in self._by_cast.items() if not others & cast]
+        if pools:
+            for pool in random.choices(pools, [len(pool) for pool in pools], k=_TRIES):
+                bystander = random.choice(pool)
+                if bystander.premise not in own_premises and content.isdisjoint(bystander.concepts):
+                    return bystander.clause
+        raise Refusal("no_unrelated_premise")
+
+
+def _is_plain(statement: Statement) -> bool:
+    sentence, clause = statement.sentence, statement.clause
+    return (
+        clause.form != "verbless"
+        and clause.opening.tag in {"DT", "CD"}
+        and len(sentence.words) <= _MAX_WORDS
+        and not sentence.text.isupper()
+        and all(word.text.isalnum() or word.lower in {",", "-", "'s"} for word in sentence.words[:-1])
+        and not sentence.has({"or", "this", "these"})
+        and all(polarity is Polarity.UP for polarity in statement.polarity)
+    )
+
+
+def _content(words: list[Word]) -> set[str]:
+    return {word.lemma for word in words if word.tag[:2] in {"NN", "VB", "JJ", "RB"}}
+
+
+def _cast(words: list[Word]) -> frozenset[str]:
+    """Who the words may speak of. A noun that the lexicon lacks may be anyone."""
+    cast: set[str] = set()
+    for word in words:
+        kind = lexicon.kind(word.lemma) if word.is_noun or word.dep.startswith("nsubj") else "object"
+        if word.lower in _PRONOUN_CAST:
+            cast |= _PRONOUN_CAST[word.lower] if word.tag == "PRP" else set()
+        elif kind == "animal":
+            cast.add("animal")
+        elif kind in PEOPLE or word.lower in PERSONAL_PRONOUNS or (kind is None and word.is_noun):
+            cast |= {gender} if (gender := lexicon.gender(word.lemma)) else _ANYONE
+    return frozenset(cast)

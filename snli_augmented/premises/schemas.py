@@ -1,0 +1,27 @@
+"""Join the hypothesis to an unrelated premise S."""
+
+from snli_augmented.language.refusal import Refusal
+from snli_augmented.language.statement import Statement
+from snli_augmented.premises.finite import closing_edit, embed, make_finite
+from snli_augmented.premises.insertion import with_insertions
+from snli_augmented.premises.rule import Context, Rewrite, rewrite
+
+
+def join_with_or(statement: Statement, context: Context) -> Rewrite:
+    """Neutral: "Either H, or S." """
+    if sum(word.head is word for word in statement.sentence.words) > 1 and "." in statement.sentence.text.rstrip(". "):
+        raise Refusal("several_sentences")
+    other = context.bystanders.draw(statement, context.random, context.own_premises)
+    return rewrite("or", *embed(statement, context.vocabulary, "Either "), closing_edit(statement, f", or {other}."))
+
+
+def join_with_and(statement: Statement, context: Context) -> Rewrite:
+    """Entailment: "H, and S."; then insertion in H."""
+    done = Rewrite(make_finite(statement, context.vocabulary)) + and_bystander(statement, context)
+    return with_insertions(statement, context, done)
+
+
+def and_bystander(statement: Statement, context: Context) -> Rewrite:
+    """Add ", and S.", which leaves any label as it is."""
+    other = context.bystanders.draw(statement, context.random, context.own_premises)
+    return rewrite("and", closing_edit(statement, f", and {other}."))
