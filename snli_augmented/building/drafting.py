@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from datasets import Dataset, Features, List, Value, concatenate_datasets
 
-from snli_augmented.building.parses import Parses
 from snli_augmented.building.pairs import Pairs
+from snli_augmented.building.parses import Parses
 from snli_augmented.building.results import CaseReport
 from snli_augmented.building.settings import Settings
 from snli_augmented.building.shards import Batch, map_batches
@@ -82,7 +82,7 @@ class Drafter:
 
     def _bystanders(self) -> Bystanders:
         premises = self.pairs.premises
-        size = min(len(premises), max(4000, min(len(premises) // 8, 20_000)))
+        size = min(len(premises), max(6000, min(len(premises) // 6, 20_000)))
         sample = Random(self.settings.seed).sample(premises, size)
         self.parses.add(sample)
         statements = []

@@ -5,7 +5,7 @@ from functools import partial
 from datasets import Dataset, Features, List, Value
 
 from snli_augmented.building.shards import Batch, map_shards
-from snli_augmented.language.modifiers import GROUPS
+from snli_augmented.language.modifiers import WORD_LISTS
 from snli_augmented.models.inference import public_name
 from snli_augmented.models.masked_lm import Cloze, MaskedLM
 from snli_augmented.premises.cases import finish
@@ -15,10 +15,9 @@ _PREMISES = Features({"premise": Value("string"), "operations": List(Value("stri
 
 def fill_drafts(drafts: Dataset, model_name: str) -> tuple[Dataset, dict[str, str]]:
     """Return each draft's premise and operations, and the model's revision."""
-    lists = {name: group.words for name, group in GROUPS.items()}
-    model = MaskedLM.load(model_name, lists)
+    model = MaskedLM.load(model_name, WORD_LISTS)
     runner = model.runner
-    key = [runner.revision, runner.device.type, str(runner.dtype), lists]
+    key = [runner.revision, runner.device.type, str(runner.dtype), WORD_LISTS]
     filled = map_shards("Inserting words", key, drafts, partial(_fill, model), _PREMISES, size=runner.shard_size)
     return filled, {public_name(model_name): runner.revision}
 

@@ -3,24 +3,14 @@
 from collections import Counter
 
 import numpy as np
-from datasets import Dataset, Features, List, Value
+from datasets import Dataset
 
+from snli_augmented.building.assembly import FEATURES
 from snli_augmented.building.pairs import Pairs
 from snli_augmented.building.results import CaseReport, NewRows
 from snli_augmented.building.settings import Settings
 from snli_augmented.planning.choice import choose_at_random
 from snli_augmented.planning.needs import CASE_NAMES, find_needs
-
-NEW_ROWS = Features(
-    {
-        "premise": Value("string"),
-        "hypothesis": Value("string"),
-        "label": Value("int64"),
-        "case": Value("string"),
-        "operations": List(Value("string")),
-        "source_row": Value("int64"),
-    }
-)
 
 
 def make_rows(train: Dataset, settings: Settings) -> NewRows:
@@ -28,7 +18,7 @@ def make_rows(train: Dataset, settings: Settings) -> NewRows:
     pairs = Pairs(train)
     needs = find_needs(pairs.hypothesis_of_row, pairs.labels)
     if settings.per_case == 0 or (settings.per_case is None and not len(needs)):
-        empty = Dataset.from_dict({name: [] for name in NEW_ROWS}, features=NEW_ROWS)
+        empty = Dataset.from_dict({name: [] for name in FEATURES}, features=FEATURES)
         return NewRows(empty, {name: CaseReport() for name in CASE_NAMES}, {})
 
     from snli_augmented.building.drafting import Drafter
@@ -51,7 +41,7 @@ def make_rows(train: Dataset, settings: Settings) -> NewRows:
         "operations": filled.data["operations"],
         "source_row": needs.source_row[made],
     }
-    rows = Dataset.from_dict(columns, features=NEW_ROWS)
+    rows = Dataset.from_dict(columns, features=FEATURES)
     _count_operations(rows, drafter.reports)
     return NewRows(rows, drafter.reports, {drafter.parses.name: drafter.parses.version, **models})
 

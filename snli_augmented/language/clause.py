@@ -68,9 +68,17 @@ def find_clause(sentence: Sentence) -> Clause:
         raise Refusal("question")
     if words[0].lower in _AUXILIARIES | {"please", "let", "lets"}:
         raise Refusal("no_subject")
-    if words[0].tag in {"UH", "VB"} and is_animate(words[0]):
-        words[0].tag = "NN"
+    _mend_first_word(words[0])
     return _parsed_clause(sentence) or _caption_clause(sentence)
+
+
+def _mend_first_word(word: Word) -> None:
+    """The tagger takes an opening "Boy" for an exclamation, and "Dogs" for a name."""
+    if word.tag in {"UH", "VB", "NN", "NNP", "NNPS"}:
+        if word.lower.endswith("s") and lexicon.kind(word.lower[:-1]) in ANIMATE:
+            word.tag, word.lemma = "NNS", word.lower[:-1]
+        elif word.tag in {"UH", "VB"} and is_animate(word):
+            word.tag = "NN"
 
 
 def _parsed_clause(sentence: Sentence) -> Clause | None:

@@ -65,6 +65,8 @@ GROUPS = {
     ),
 }
 
+WORD_LISTS = {name: group.words for name, group in GROUPS.items()}
+
 GROUPS_BY_KIND: dict[str | None, tuple[str, ...]] = {
     "adult": ("mood", "height", "age", "hair"),
     "child": ("mood", "smallness", "youth", "hair"),

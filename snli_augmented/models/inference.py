@@ -66,7 +66,7 @@ def _revision(model: PreTrainedModel) -> str:
     """A digest of the weights. Unlike a Hub commit, it also tells two states of a local folder apart."""
     digest = xxhash.xxh3_64()
     for weights in model.parameters():
-        digest.update(weights.detach().cpu().contiguous().numpy())
+        digest.update(weights.detach().cpu().contiguous().numpy().data)
     return digest.hexdigest()
 
 

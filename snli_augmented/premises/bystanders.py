@@ -7,14 +7,14 @@ from random import Random
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS
 from snli_augmented.language.edits import apply
-from snli_augmented.language.polarity import NEGATIVES, UNIVERSALS, Polarity
+from snli_augmented.language.plainness import is_plain
+from snli_augmented.language.polarity import NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.premises.finite import closing_edit, embed
 
-_MAX_WORDS = 22
 _TRIES = 60
 _ANYONE = frozenset({"male", "female"})
 _PRONOUN_CAST = {"he": {"male"}, "his": {"male"}, "him": {"male"}, "she": {"female"}, "her": {"female"}}
@@ -43,7 +43,7 @@ class Bystanders:
 
     def __init__(self, premises: Iterable[Statement], vocabulary: Vocabulary) -> None:
         self._by_cast: dict[frozenset[str], list[Bystander]] = {}
-        for statement in filter(_is_plain, premises):
+        for statement in (each for each in premises if is_plain(each, vocabulary)):
             sentence = statement.sentence
             (clause,), _ = apply(sentence.text, [*embed(statement, vocabulary, ""), closing_edit(statement, "")])
             lemmas = _content(sentence.words)
@@ -71,19 +71,6 @@ class Bystanders:
                 if bystander.premise not in own_premises and content.isdisjoint(bystander.concepts):
                     return bystander.clause
         raise Refusal("no_unrelated_premise")
-
-
-def _is_plain(statement: Statement) -> bool:
-    sentence, clause = statement.sentence, statement.clause
-    return (
-        clause.form != "verbless"
-        and clause.opening.tag in {"DT", "CD"}
-        and len(sentence.words) <= _MAX_WORDS
-        and not sentence.text.isupper()
-        and all(word.text.isalnum() or word.lower in {",", "-", "'s"} for word in sentence.words[:-1])
-        and not sentence.has({"or", "this", "these"})
-        and all(polarity is Polarity.UP for polarity in statement.polarity)
-    )
 
 
 def _content(words: list[Word]) -> set[str]:

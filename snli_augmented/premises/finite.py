@@ -36,11 +36,19 @@ def _is_manner(form: str, tag: str) -> bool:
     return tag == "RB" and (form.endswith("ly") or form in {"just", "still", "also", "always", "almost"})
 
 
+def insert_verb(statement: Statement, text: str) -> Edit:
+    """Put `text` before the predicate, in the place of a lone comma if there is one."""
+    words, start = statement.sentence.words, predicate_start(statement)
+    if [word.index for word in words[:start] if word.text == ","] == [start - 1]:
+        return Edit(words[start - 1].start, words[start - 1].end, f" {text}")
+    return insert_before(words[start], text)
+
+
 def make_finite(statement: Statement, vocabulary: Vocabulary) -> tuple[Edit, ...]:
     """ "A goalie diving" gets its "is", and "cat on roof" becomes "There is a cat on roof"."""
     clause, words = statement.clause, statement.sentence.words
     if clause.form == "participle":
-        return (insert_before(words[predicate_start(statement)], copula(statement)),)
+        return (insert_verb(statement, copula(statement)),)
     if clause.form != "verbless":
         return ()
     first = words[0]

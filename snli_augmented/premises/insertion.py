@@ -1,7 +1,7 @@
 """Choose where the masked language model may add a word, and from which lists."""
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import is_animate, is_plural
+from snli_augmented.language.clause import PEOPLE, is_animate, is_plural
 from snli_augmented.language.edits import Edit
 from snli_augmented.language.modifiers import GROUPS, GROUPS_BY_KIND, GROUPS_BY_WORD, properties
 from snli_augmented.language.phrases import NounPhrase, noun_phrases
@@ -70,6 +70,8 @@ def _noun_groups(statement: Statement, phrase: NounPhrase) -> tuple[str, ...]:
     rank = min((group.rank for word in phrase.adjectives for group in GROUPS_BY_WORD[word.lower]), default=9)
     said = [word for word in sentence.words if word.tag.startswith("JJ") and word.dep != "amod"]
     taken = {each for word in said + phrase.adjectives for each in properties(word.lower)}
+    if lexicon.kind(head.lemma) in PEOPLE and sentence.has({"bald", "hair", "haired", "brunette", "redhead"}):
+        taken.add("colour")
     if lexicon.is_mass(head.lemma):
         taken.add("size")
     groups = GROUPS_BY_KIND.get(lexicon.kind(head.lemma), ())
@@ -81,6 +83,6 @@ def _takes_adverb(statement: Statement, word: Word) -> bool:
     if word.tag not in {"VBG", "VBZ", "VBP", "VBD"} or word.lemma in _STATIVE or not is_animate(clause.subject):
         return False
     shares_subject = word.dep in {"conj", "advcl"} and word.head is clause.main and not word.dependents("nsubj")
-    has_adverb = any(other.lower.endswith("ly") and other.tag == "RB" for other in sentence.words)
+    has_adverb = any(other.lower.endswith("ly") or other.lower in {"fast", "hard", "well"} for other in sentence.words)
     follows_subject = word.index > 0 and sentence.words[word.index - 1].tag not in {"RB", "DT", "JJ"}
     return (word is clause.main or shares_subject) and follows_subject and not has_adverb

@@ -1,5 +1,7 @@
 """Contradict a sentence by adding or removing one negation."""
 
+from itertools import pairwise
+
 from snli_augmented.language import lexicon
 from snli_augmented.language.edits import Edit, insert_after, insert_before, replace
 from snli_augmented.language.inflection import inflect, verb_lemma
@@ -7,11 +9,10 @@ from snli_augmented.language.polarity import HEDGES, NEGATIVES, NOT, is_bare_plu
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import SUBJECT_DEPS, Word
 from snli_augmented.language.statement import Statement
-from snli_augmented.premises.finite import copula, embed, make_finite, predicate_start
+from snli_augmented.premises.finite import copula, embed, insert_verb, make_finite, predicate_start
 from snli_augmented.premises.insertion import with_insertions
 from snli_augmented.premises.quantifiers import affirm, any_for_some, deny, is_negative, is_partial, some_for_any
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
-
 
 _CLIPPED = {"ca": "can", "wo": "will", "sha": "shall"}
 
@@ -55,10 +56,11 @@ def _require_one_claim(statement: Statement) -> None:
     sentence = statement.sentence
     if sentence.has(HEDGES | {"if", "unless", "either", "only", "already", "barely", "hardly", "rarely", "ai"}):
         raise Refusal("hedged")
-    for word in sentence.words:
-        if word.lower == "or" and any(other.dependents(*SUBJECT_DEPS) for other in word.head.dependents("conj")):
-            raise Refusal("alternatives")
-        if word.lower == "or" and statement.clause.verb and word.index < statement.clause.verb.index:
+    verb = statement.clause.verb
+    for word, following in pairwise(sentence.words):
+        # "Or" before the verb or before a new subject offers alternatives, and denying one leaves the other.
+        opens_clause = following.tag in {"DT", "PRP", "CD", "EX"} or following.dep in SUBJECT_DEPS
+        if word.lower == "or" and (opens_clause or (verb and word.index < verb.index)):
             raise Refusal("alternatives")
 
 
@@ -77,7 +79,7 @@ def _negate_verb(statement: Statement, verb: Word, start: Word) -> list[Edit]:
     clause, words = statement.clause, statement.sentence.words
     edits = any_for_some(words[verb.index + 1 :])
     if clause.form == "participle":
-        return [insert_before(start, f"{copula(statement)} not"), *edits]
+        return [insert_verb(statement, f"{copula(statement)} not"), *edits]
     if verb.lower == "can":
         return [replace(verb, "cannot"), *edits]
     if (
@@ -160,7 +162,7 @@ def _no(statement: Statement) -> Edit:
         if not following or following[0].tag in {"CD", "IN", "CC", "HYPH", "."}:
             raise Refusal("quantified_subject")
         return replace(opening, "no")
-    if opening.tag == "DT" or opening.tag.startswith("NNP") and opening.index:
+    if opening.tag == "DT" or (opening.tag.startswith("NNP") and opening.index):
         raise Refusal("quantified_subject")
     return insert_before(opening, "no")
 

@@ -9,7 +9,7 @@ from snli_augmented.language.edits import replace
 from snli_augmented.language.inflection import inflect
 from snli_augmented.language.modifiers import properties
 from snli_augmented.language.phrases import NounPhrase, in_compound, noun_phrases
-from snli_augmented.language.polarity import HEDGES, NEGATIVES, Polarity
+from snli_augmented.language.polarity import HEDGES, NEGATIVES, Polarity, is_bare_plural
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
@@ -24,6 +24,14 @@ _PRONOUNS = {
     "male": frozenset({"he", "him", "his", "himself"}),
     "female": frozenset({"she", "her", "hers", "herself"}),
 }
+
+
+# Said of a person, these would assign race.
+_SHADES = frozenset("black white brown red yellow dark light bright pale fair".split())
+# A change of gender beside these would assign sexuality or gender identity.
+_GENDERED = frozenset(
+    "kiss marry married wedding date love romantic couple pregnant beard bearded mustache moustache bikini bra".split()
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ def swap_for_antonym(statement: Statement, context: Context) -> Rewrite:
     swaps = [each for site in sites for each in swap(statement, context, site, "antonym", lexicon.opposites)]
     if not swaps:
         raise Refusal("no_antonym")
-    return with_insertions(statement, context, context.random.choice(swaps))
+    return with_insertions(statement, context, swaps[0])
 
 
 def require_plain_assertion(statement: Statement) -> None:
@@ -67,7 +75,7 @@ def require_plain_assertion(statement: Statement) -> None:
         raise Refusal("negated")
     if statement.sentence.has(HEDGES | {"or", "can", "other", "others", "another"}):
         raise Refusal("not_asserted")
-    if statement.clause.form == "existential" or is_partial(statement):
+    if statement.clause.form == "existential" or is_partial(statement) or is_bare_plural(statement.clause.subject):
         raise Refusal("partial_subject")
 
 
@@ -106,6 +114,10 @@ def swappable_phrases(statement: Statement) -> Iterator[NounPhrase]:
         head = phrase.head
         # Without a determiner a singular count noun is an idiom ("at school"), unless it opens a caption.
         complete = phrase.determiner or is_plural(head) or lexicon.is_mass(head.lemma) or phrase.first.index == 0
+        if lexicon.is_mass(head.lemma) and (is_plural(head) or (phrase.determiner and phrase.determiner.tag == "DT")):
+            continue
+        if is_animate(head) and phrase.determiner and phrase.determiner.tag in {"PRP$", "POS"}:
+            continue
         if complete and not phrase.compounds and statement.sentence.after(head) != "of":
             yield phrase
 
@@ -139,21 +151,22 @@ def _gradable_free(statement: Statement) -> Iterator[Site]:
             yield Site(phrase.head, "noun")
 
 
-def _asserted_sites(statement: Statement) -> Iterator[Site]:
+def _asserted_sites(statement: Statement) -> list[Site]:
+    """The words that the sentence stands or falls with, the surest first."""
     clause, sentence = statement.clause, statement.sentence
     sites = [site for site in verb_sites(statement) if site.word is clause.main]
+    for word in clause.main.dependents("acomp", "advmod") if clause.main else ():
+        ends_phrase = sentence.after(word) in {"", ".", "!", "in", "at", "on"}
+        if ends_phrase and not word.children and statement.is_editable(word) and word.lower not in _SHADES:
+            sites.append(Site(word, "adjective" if word.dep == "acomp" else "adverb"))
     for phrase in swappable_phrases(statement):
-        if phrase.head is clause.subject and not clause.coordinated:
-            # A scene may hold both men and women, but only one thing can be meant by "the men" or "a man".
-            if phrase.determiner or not clause.plural:
-                sites.append(Site(phrase.head, "noun"))
-                sites += [Site(word, "adjective") for word in phrase.adjectives if len(phrase.adjectives) == 1]
-    if clause.main:
-        for word in clause.main.dependents("acomp", "advmod"):
-            ends_phrase = sentence.after(word) in {"", ".", "!", "in", "at", "on"}
-            if ends_phrase and not word.children and statement.is_editable(word):
-                sites.append(Site(word, "adjective" if word.dep == "acomp" else "adverb"))
-    return (site for site in sites if statement.is_upward(site.word))
+        # Only a single subject is surely the same one in both sentences.
+        if phrase.head is clause.subject and not clause.plural:
+            ageless = lexicon.kind(phrase.head.lemma) != "child"
+            if len(phrase.adjectives) == 1 and ageless and phrase.first.lower not in _SHADES:
+                sites.append(Site(phrase.first, "adjective"))
+            sites.append(Site(phrase.head, "noun"))
+    return [site for site in sites if statement.is_upward(site.word)]
 
 
 def _suits(statement: Statement, old: Word, new: str) -> bool:
@@ -162,5 +175,7 @@ def _suits(statement: Statement, old: Word, new: str) -> bool:
     if gender is None or gender == lexicon.gender(old.lemma):
         return True
     if any(sentence.has(forms) for other, forms in _PRONOUNS.items() if other != gender):
+        return False
+    if any(word.lemma in _GENDERED for word in sentence.words):
         return False
     return not any(lexicon.gender(word.lemma) for word in sentence.words if word.is_noun and word is not old)
