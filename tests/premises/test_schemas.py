@@ -34,7 +34,7 @@ def test_s_neither_entails_nor_denies_the_hypothesis(bench, hypothesis):
 
 
 def test_s_shares_no_idea_with_the_hypothesis(bench):
-    assert draws(bench, "A woman holds an instrument.", [DOG, "A man strums a guitar."]) == {
+    assert draws(bench, "A woman tunes an instrument.", [DOG, "A man strums a guitar."]) == {
         "a dog is carrying a stick"
     }
 
