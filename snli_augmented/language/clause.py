@@ -22,11 +22,12 @@ _SUBORDINATORS = frozenset("who whom whose which that what where when while whil
 _AUXILIARIES = frozenset("is are was were am has have had does do did can will".split())
 # In a caption "A man dressed in black" is no past tense.
 _STATES = frozenset("dressed covered surrounded seated filled parked gathered decorated lined wrapped tied".split())
-# Words that the tagger takes for plural nouns, though after a person they are nearly always verbs.
+# Verbs that the tagger takes for nouns, though after a person who agrees with them they are nearly always verbs.
 _ACTS = frozenset(
-    "stands sits walks runs jumps looks waits crouches slides rides plays works poses smiles dances sleeps rests leans "
-    "talks races swims climbs dives leaps kneels stares points waves reaches sings skates surfs shops watches cooks "
-    "throws kicks catches drinks fishes relaxes strolls practices exercises paints hikes jogs travels swings".split()
+    "stand sit walk run jump look wait crouch slide ride play work pose smile dance sleep rest lean talk race swim climb "
+    "dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish relax stroll "
+    "practice exercise paint hike jog travel swing perform scream shout laugh cry gather eat read hold wear push pull "
+    "cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete fly sew sweep".split()
 )
 _ATTIRE = frozenset({"wearing", "holding", "carrying", "sporting"})
 
@@ -179,6 +180,9 @@ def _finite_verb(sentence: Sentence, end: int) -> Word | None:
         if word.tag in {"VBZ", "VBP"} or (word.tag in {"VBD", "VBN"} and _is_past_tense(word)):
             word.tag = "VBD" if word.tag == "VBN" else word.tag
             return word
+        if act := _as_act(sentence, previous, word):
+            word.tag, word.lemma = act
+            return word
         if (lemma := verb_lemma(word.lower, "VBZ")) and _ends_singular_subject(sentence, previous, word):
             word.tag, word.lemma = "VBZ", lemma
             return word
@@ -199,20 +203,27 @@ def _is_past_tense(word: Word) -> bool:
     return (word.tag == "VBD" and word.dep == "ROOT") or word.lower in {"sat", "stood", "ran", "went", "walked", "fell"}
 
 
+def _as_act(sentence: Sentence, previous: Word, word: Word) -> tuple[str, str] | None:
+    """The tag and lemma of "perform" in "Two women in blue perform on stage", but not of "ride" in "on a bus ride"."""
+    words = sentence.words
+    lemma = verb_lemma(word.lower, "VBZ") or word.lower
+    subject = next((each for each in words[: word.index] if is_animate(each)), None)
+    if lemma not in _ACTS or subject is None or any(each.tag == "IN" for each in words[: subject.index]):
+        return None
+    plural = is_plural(subject) or sentence.after(subject) == "and"
+    following = words[word.index + 1] if word.index + 1 < len(words) else None
+    takes_more = following and following.lower != "of" and following.tag in {"IN", "RP", "RB", "TO", "DT", "PRP$"}
+    if plural == (lemma == word.lower) and (previous is subject or not previous.is_noun or takes_more):
+        return ("VBP" if plural else "VBZ"), lemma
+    return None
+
+
 def _ends_singular_subject(sentence: Sentence, noun: Word, word: Word) -> bool:
     """Whether `word` is the verb in "A biker races ...", and no plural as in "Two dog races" or "soccer players"."""
     words = sentence.words
     if words[0].tag == "CD" or sentence.after(word) == "of":
         return False
     following = words[word.index + 1].tag if word.index + 1 < len(words) else "."
-    singular = words[0].lower in {"a", "an", "the"} and is_animate(subject := _head(words[: word.index]))
-    if (
-        singular
-        and not is_plural(subject)
-        and following in {"IN", "RP", "RB", "TO", "DT", "PRP$"}
-        and word.lower in _ACTS
-    ):
-        return True
     if is_plural(noun):
         return False
     start = noun.index

@@ -1,7 +1,7 @@
 """Pick out the captions that are safe to build on. Crowd workers' captions often have a slip of grammar."""
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import is_plural
+from snli_augmented.language.clause import is_animate, is_plural
 from snli_augmented.language.inflection import article
 from snli_augmented.language.polarity import Polarity
 from snli_augmented.language.sentence import Word
@@ -22,6 +22,8 @@ def is_plain(statement: Statement, vocabulary: Vocabulary) -> bool:
     return (
         clause.form in {"finite", "participle"}
         and words[0].tag in {"DT", "CD"}
+        and is_animate(clause.subject)
+        and all(word.tag != "DT" for word in words[1 : clause.subject.index])
         and len(words) <= _MAX_WORDS
         and all(word.text.isalpha() and word.text.islower() and _is_known(word, vocabulary) for word in body[1:])
         and not statement.sentence.has(_LINKS)
@@ -54,6 +56,8 @@ def _has_one_agreeing_verb(statement: Statement) -> bool:
 def _has_right_article(words: list[Word], word: Word) -> bool:
     if word.lower in {"a", "an"}:
         following = words[word.index + 1 : word.index + 2]
+        if lexicon.is_mass(word.head.lemma):
+            return False
         return bool(following) and article(following[0].lower) == word.lower and not is_plural(word.head)
     if word.tag != "NN" or word.dep not in {"pobj", "dobj"} or word.dependents("det", "poss"):
         return True

@@ -134,7 +134,7 @@ def _negate_existence(statement: Statement, verb: Word) -> list[Edit]:
     clause = statement.clause
     if verb is not clause.main:
         return [insert_after(verb, "not")]
-    if clause.coordinated:
+    if clause.coordinated or statement.sentence.has({"which", "whom"}):
         raise Refusal("tangled_scope")
     return [_no(statement), *any_for_some(statement.sentence.words[clause.subject.index + 1 :])]
 

@@ -30,6 +30,8 @@ from snli_augmented.premises.quantifiers import change_quantifier
         ("A man dressed in black.", "A man is not dressed in black."),
         ("dogs running", "dogs are not running"),
         ("A girl under a van, changing its oil.", "A girl under a van is not changing its oil."),
+        ("Two women in blue perform on stage.", "Two women in blue do not perform on stage."),
+        ("Three players wearing black play hockey.", "Three players wearing black do not play hockey."),
         ("dog on roof", "There is no dog on roof"),
         ("Four friends in a canoe.", "There are no friends in a canoe."),
         ("A band sings on stage.", "A band does not sing on stage."),
