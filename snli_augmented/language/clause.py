@@ -24,8 +24,8 @@ _AUXILIARIES = frozenset("is are was were am has have had does do did can will".
 _STATES = frozenset("dressed covered surrounded seated filled parked gathered decorated lined wrapped tied".split())
 # Verbs that the tagger takes for nouns, though after a person who agrees with them they are nearly always verbs.
 _ACTS = frozenset(
-    "stand sit walk run jump look wait crouch slide ride play work pose smile dance sleep rest lean talk race swim climb "
-    "dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish relax stroll "
+    "stand sit walk run jump look wait crouch slide ride play work pose smile dance sleep rest lean talk race swim "
+    "climb dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish relax stroll "
     "practice exercise paint hike jog travel swing perform scream shout laugh cry gather eat read hold wear push pull "
     "cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete fly sew sweep".split()
 )
@@ -210,7 +210,8 @@ def _as_act(sentence: Sentence, previous: Word, word: Word) -> tuple[str, str] |
     subject = next((each for each in words[: word.index] if is_animate(each)), None)
     if lemma not in _ACTS or subject is None or any(each.tag == "IN" for each in words[: subject.index]):
         return None
-    plural = is_plural(subject) or sentence.after(subject) == "and"
+    collective = lexicon.kind(subject.lemma) == "crowd" and lemma == word.lower and previous is not subject
+    plural = is_plural(subject) or sentence.after(subject) == "and" or collective
     following = words[word.index + 1] if word.index + 1 < len(words) else None
     takes_more = following and following.lower != "of" and following.tag in {"IN", "RP", "RB", "TO", "DT", "PRP$"}
     if plural == (lemma == word.lower) and (previous is subject or not previous.is_noun or takes_more):
