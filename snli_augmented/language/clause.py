@@ -25,9 +25,9 @@ _STATES = frozenset("dressed covered surrounded seated filled parked gathered de
 # Verbs that the tagger takes for nouns, though after a person who agrees with them they are nearly always verbs.
 _ACTS = frozenset(
     "stand sit walk run jump look wait crouch slide ride play work pose smile dance sleep rest lean talk race swim "
-    "climb dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish relax stroll "
-    "practice exercise paint hike jog travel swing perform scream shout laugh cry gather eat read hold wear push pull "
-    "cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete fly sew sweep".split()
+    "climb dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish "
+    "relax stroll practice exercise paint hike jog travel swing perform scream shout laugh cry gather eat read hold "
+    "wear push pull cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete fly sew sweep".split()
 )
 _ATTIRE = frozenset({"wearing", "holding", "carrying", "sporting"})
 
