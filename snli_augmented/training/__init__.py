@@ -1,0 +1,1 @@
+"""Fine-tune an encoder on NLI pairs, and evaluate the result."""
