@@ -58,6 +58,16 @@ def write_folder(folder: Path, splits: DatasetDict, manifest: Manifest) -> Manif
     return manifest
 
 
+def read_build(folder: Path) -> Manifest:
+    """Return the manifest of a finished build whose rows are as they were written."""
+    manifest = Manifest.read(folder)
+    for name in manifest.data_files.values():
+        path = folder / name
+        if Path(name).parent != Path(DATA) or not path.is_file() or _checksum(path) != manifest.checksums.get(name):
+            raise InputError(f"{folder}: {name!r} is missing, or was changed after it was built. Build it again.")
+    return manifest
+
+
 def _stage(staging: Path, splits: DatasetDict, manifest: Manifest) -> Manifest:
     (staging / DATA).mkdir()
     data_files, checksums = {}, {}

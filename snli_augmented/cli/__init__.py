@@ -12,7 +12,7 @@ from importlib import import_module
 import snli_augmented
 from snli_augmented.errors import InputError
 
-COMMANDS = ("build",)
+COMMANDS = ("build", "push", "try_", "sample", "score")
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -22,7 +22,7 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         module = import_module(f"{__name__}.{name}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command = commands.add_parser(name.removesuffix("_"), help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
