@@ -12,7 +12,7 @@ from importlib import import_module
 import snli_augmented
 from snli_augmented.errors import InputError
 
-COMMANDS = ("build", "push", "try_", "sample", "score")
+COMMANDS = ("build", "push", "try_", "sample", "score", "evaluate")
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -30,7 +30,11 @@ def make_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    args = make_parser().parse_args(argv)
+    return execute(make_parser().parse_args(argv))
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Call `args.run`, and turn the errors that a user can act on into a message and an exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A corpus may hold text that the console cannot encode.
     try:
