@@ -74,6 +74,7 @@ def _regress(
 ) -> np.ndarray:
     probabilities = label_shares(labels, test.shape[0], classes)
     if len(np.unique(labels)) > 1:
-        model = LogisticRegression(max_iter=1000).fit(train, labels)
+        # The same model as the default solver finds, several times sooner.
+        model = LogisticRegression(solver="newton-cg").fit(train, labels)
         probabilities[:, model.classes_] = model.predict_proba(test)
     return probabilities

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w+(?:['\u2019]\w+)*")
 
 
 def tokenize(texts: Iterable[str]) -> np.ndarray:
