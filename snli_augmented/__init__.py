@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from snli_augmented.auditing.audit import audit
     from snli_augmented.building.build import augment
 
 __version__ = "0.1.0"
-__all__ = ["augment"]
+__all__ = ["audit", "augment"]
 
 # Imported on first use, since they bring in datasets, which takes a second to load.
-_MODULES = {"augment": "snli_augmented.building.build"}
+_MODULES = {"audit": "snli_augmented.auditing.audit", "augment": "snli_augmented.building.build"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,10 +7,10 @@ from datasets import Dataset
 from numpy.typing import ArrayLike
 
 from snli_augmented.auditing.linear import count_ngrams, tfidf_probabilities
-from snli_augmented.auditing.origin import column, is_generated
+from snli_augmented.auditing.origin import column, row_cases
 from snli_augmented.auditing.text import assign_folds, group_ids, tokenize
 from snli_augmented.errors import InputError
-from snli_augmented.labels import LABELS
+from snli_augmented.labels import LABELS, ORIGINAL
 
 FOLDS = 5
 
@@ -24,7 +24,7 @@ def hard_subset(train: Dataset, split: Dataset, seed: int = 0) -> Dataset:
     labels, answers = _checked(column(train, "label")), _checked(column(split, "label"))
     if not asked:
         return split
-    original = ~is_generated(train)
+    original = row_cases(train) == ORIGINAL
     place = {text: row for row, text in enumerate(known)}
     if all(text in place for text in asked):
         probabilities = _out_of_fold(known, labels, original, seed, len(LABELS))[[place[text] for text in asked]]

@@ -12,7 +12,7 @@ from importlib import import_module
 import snli_augmented
 from snli_augmented.errors import InputError
 
-COMMANDS = ("build", "push", "try_", "sample", "score", "evaluate")
+COMMANDS = ("build", "audit", "push", "try_", "sample", "score", "evaluate")
 
 
 def make_parser() -> argparse.ArgumentParser:

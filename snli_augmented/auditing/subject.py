@@ -1,0 +1,92 @@
+"""A dataset made ready for the audit: which rows are original, which are generated, and which are scored."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from datasets import Dataset, DatasetDict
+
+from snli_augmented.auditing.names import SPLITS
+from snli_augmented.auditing.origin import row_cases
+from snli_augmented.auditing.probes import Pairs
+from snli_augmented.auditing.text import assign_folds, group_ids
+from snli_augmented.corpus.options import ReadOptions, option
+from snli_augmented.corpus.source import Corpus, load_corpus
+from snli_augmented.errors import InputError
+from snli_augmented.labels import ORIGINAL
+
+Source = str | Path | Dataset | DatasetDict
+
+HELD_OUT_ONE_IN = 5
+HELD_OUT_TRAIN = "held-out train"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The train rows, followed in `pairs` by those of the split to score. `cases` and `groups` cover train."""
+
+    corpus: Corpus
+    pairs: Pairs
+    cases: np.ndarray
+    groups: np.ndarray
+    """A number for each hypothesis."""
+    split: str
+    setups: dict[str, tuple[np.ndarray, np.ndarray]]
+    """The rows to train on and the rows to score, for each setup that has both."""
+
+    @property
+    def versions(self) -> dict[str, np.ndarray]:
+        """The rows of the `original` train split, and of the `augmented` one if there are generated rows."""
+        original = np.flatnonzero(self.cases == ORIGINAL)
+        augmented = {"augmented": np.arange(len(self.cases))} if len(original) < len(self.cases) else {}
+        return ({"original": original} if len(original) else {}) | augmented
+
+
+def prepare(source: Source, options: ReadOptions, *, original: Source | None, split: str | None, seed: int) -> Subject:
+    """Read a source and divide its rows. With no `split`, score on test, else validation, else a part of train."""
+    if split not in (None, *SPLITS):
+        raise InputError(f"The split to score on must be {' or '.join(SPLITS)}; got {split!r}.")
+    corpus = _load(source, options)
+    if split is not None and split not in corpus.splits:
+        raise InputError(
+            f"{corpus.name} has no labelled {split} split, only {', '.join(corpus.splits)}. "
+            f"Name one with {option(f'{split}_split')}, or leave the choice of split out."
+        )
+    split = split or next((name for name in SPLITS if name in corpus.splits), HELD_OUT_TRAIN)
+    train = corpus.splits["train"]
+    pairs = Pairs(train) if split == HELD_OUT_TRAIN else Pairs(train, corpus.splits[split])
+    cases = row_cases(train, None if original is None else _load(original, options).splits["train"])
+    if original is not None and not (cases == ORIGINAL).any():
+        raise InputError(f"No train row of {corpus.name} is in the original. Check that it was made from that one.")
+
+    groups = group_ids(pairs.texts["hypothesis"][: len(train)])
+    held_out = assign_folds(groups, HELD_OUT_ONE_IN, seed) == 0
+    setups = _setups(cases != ORIGINAL, held_out, np.arange(len(train), len(pairs.labels)))
+    if not setups:
+        raise InputError(f"{corpus.name} is too small to audit: it needs a test split, or two different hypotheses.")
+    return Subject(corpus, pairs, cases, groups, split, setups)
+
+
+def _load(source: Source, options: ReadOptions) -> Corpus:
+    corpus = load_corpus(source, options, two_way=True)
+    if "train" not in corpus.splits:
+        raise InputError(
+            f"A probe needs rows to learn from, but {corpus.name} has only {', '.join(corpus.splits)}. "
+            f"Name the split to audit with {option('train_split')}."
+        )
+    return corpus
+
+
+def _setups(generated: np.ndarray, held_out: np.ndarray, test: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    rows = np.arange(len(generated))
+    usable = np.ones_like(held_out) if len(test) else ~held_out
+    scored = test if len(test) else rows[held_out & ~generated]
+    setups = {"original": (rows[usable & ~generated], scored)}
+    if generated.any():
+        setups |= {
+            "augmented": (rows[usable], scored),
+            "held_out_original": (rows[~held_out], rows[held_out & ~generated]),
+            "held_out_generated": (rows[~held_out], rows[held_out & generated]),
+            "generated_alone": (rows[~held_out & generated], rows[held_out & generated]),
+        }
+    return {name: parts for name, parts in setups.items() if all(map(len, parts))}

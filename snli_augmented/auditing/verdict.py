@@ -1,0 +1,104 @@
+"""The findings in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from snli_augmented.auditing.findings import ABOVE, ACCURACY_TOLERANCE, BELOW, TOO_FEW, Finding
+from snli_augmented.auditing.names import FAMILIES, ON_GENERATED
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A conclusion and its evidence. `outcome` is `biased`, `clear` or `unknown`."""
+
+    topic: str
+    outcome: str
+    headline: str
+    evidence: str
+
+
+def reach_verdict(findings: Sequence[Finding], split: str) -> list[Statement]:
+    """Judge by the probe that is furthest from chance, so that a weak probe cannot clear a dataset."""
+
+    def chosen(view: str, *setups: str) -> list[Finding]:
+        return [finding for finding in findings if finding.view == view and finding.setup in setups]
+
+    setup = "augmented" if chosen("hypothesis", "augmented") else "original"
+    statements = []
+    if now := chosen("hypothesis", setup):
+        before = chosen("hypothesis", "original") if setup == "augmented" else []
+        statements.append(_hypothesis(now, before, split))
+    if premises := chosen("premise", setup, *ON_GENERATED):
+        statements.append(_premise(premises, split))
+    generated = chosen("overlap", *ON_GENERATED)
+    if generated and (original := chosen("overlap", "original", "held_out_original")):
+        statements.append(_overlap(generated, original))
+    return statements
+
+
+def _hypothesis(now: list[Finding], before: list[Finding], split: str) -> Statement:
+    worst = _worst(now)
+    earlier = next((finding for finding in before if finding.family == worst.family), None)
+    was_biased = any(finding.is_bias for finding in before)
+    if worst.status == ABOVE:
+        headline = f"The hypothesis {'still ' if was_biased else ''}gives the label away."
+    elif worst.status == BELOW:
+        headline = "The hypothesis bias is inverted: the probe is reliably wrong, which is bias too."
+    elif worst.status == TOO_FEW:
+        headline = "There are too few rows to rule out a hypothesis bias."
+    else:
+        headline = f"The probes {'no longer find a' if was_biased else 'find no'} hypothesis bias."
+    evidence = _evidence(worst, split)
+    if earlier:
+        evidence += f" Trained on the original rows, it scores {_figures(earlier)}."
+    return Statement("hypothesis", _outcome(worst), headline, evidence)
+
+
+def _premise(findings: list[Finding], split: str) -> Statement:
+    worst = _worst(findings)
+    subject = "A generated premise" if worst.setup in ON_GENERATED else "The premise"
+    headline = {
+        ABOVE: f"{subject} gives the label away.",
+        BELOW: f"{subject} points to a wrong label: the probe is below chance.",
+        TOO_FEW: "There are too few rows to rule out a premise bias.",
+    }.get(worst.status, "The probes find no premise bias.")
+    return Statement("premise", _outcome(worst), headline, _evidence(worst, split))
+
+
+def _overlap(generated: list[Finding], original: list[Finding]) -> Statement:
+    new, old = (max(findings, key=lambda finding: finding.gain) for findings in (generated, original))
+    noise = sum((finding.accuracy - finding.interval[0]) ** 2 for finding in (new, old)) ** 0.5
+    if new.gain - old.gain > max(ACCURACY_TOLERANCE, noise):
+        outcome, headline = "biased", "Length and overlap tell more about generated rows than about original ones."
+    elif TOO_FEW in (new.status, old.status) or noise > 2 * ACCURACY_TOLERANCE:
+        outcome, headline = "unknown", "There are too few rows to compare length and overlap."
+    else:
+        outcome, headline = "clear", "Length and overlap are no greater a shortcut in generated rows."
+    evidence = (
+        f"They alone label {new.accuracy:.1%} of held-out generated rows (majority baseline {new.majority:.1%}), "
+        f"and {old.accuracy:.1%} of original rows (baseline {old.majority:.1%})."
+    )
+    return Statement("overlap", outcome, headline, evidence)
+
+
+def _worst(findings: list[Finding]) -> Finding:
+    def severity(finding: Finding) -> tuple[bool, bool, float]:
+        return finding.is_bias, finding.status == TOO_FEW, 0 if finding.auc is None else abs(finding.auc - 0.5)
+
+    return max(findings, key=severity)
+
+
+def _outcome(finding: Finding) -> str:
+    return "biased" if finding.is_bias else "unknown" if finding.status == TOO_FEW else "clear"
+
+
+def _evidence(finding: Finding, split: str) -> str:
+    rows = "held-out generated" if finding.setup in ON_GENERATED else split
+    return (
+        f"From the {finding.view} alone, {FAMILIES[finding.family]} scores {_figures(finding)} on {finding.rows:,} "
+        f"{rows} rows, where the majority baseline is {finding.majority:.1%}."
+    )
+
+
+def _figures(finding: Finding) -> str:
+    return f"{finding.accuracy:.1%}" + ("" if finding.auc is None else f" (AUC {finding.auc:.2f})")
