@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from snli_augmented.errors import InputError
 
 BUILDS = "builds"
 
-# The opening mark lists a digest of each paragraph that a push wrote. Any other paragraph is the owner's.
+# The opening mark lists a digest of each paragraph and header value that a push wrote. The rest is the owner's.
 _START = "<!-- snli-augmented push rewrites this part, and moves your own paragraphs below it:"
 _END = "<!-- snli-augmented push: end -->"
 _PART = re.compile(rf"{_START}([0-9a-f ]*)-->((?:(?!{_START}).)*?){_END}", re.DOTALL)
@@ -83,7 +83,7 @@ class Published:
 def merge_card(
     card: Card, configs: Mapping[str, dict[str, Any]], earlier: Mapping[str, Published], new: Published
 ) -> Card:
-    """Return the repository's card with `new` among its `configs`. `earlier` are the builds that it described."""
+    """Return the repository's card with `new` among its `configs`. `earlier` are the builds that it holds."""
     name = new.manifest.config
     default = _default_config(configs, name)
     configs = {
@@ -93,18 +93,14 @@ def merge_card(
     }
     builds = {config: build for config, build in {**earlier, name: new}.items() if config in configs}
 
-    metadata = dict(card.metadata)
-    before, after = _shared_metadata(earlier) if metadata else {}, _shared_metadata(builds)
-    for key in before | after:
-        # A value other than the one that the last push wrote is the owner's.
-        if metadata.get(key) == before.get(key):
-            metadata[key] = after.get(key)
+    old = _PART.search(card.text)
+    metadata, marks = _merge_metadata(card.metadata, _shared_metadata(builds, configs), old[1].split() if old else [])
     metadata["configs"] = list(configs.values())
     # load_dataset would check the new rows against the columns and counts that push_to_hub once recorded.
     infos = [info for config, info in card.entries("dataset_info").items() if config in configs and config != name]
     metadata["dataset_info"] = infos or None
 
-    text = _rewrite(card.text, _describe(builds, default if default in builds else min(builds)))
+    text = _rewrite(card.text, _describe(builds, default if default in builds else min(builds)), marks)
     return Card({key: value for key, value in metadata.items() if value is not None}, text)
 
 
@@ -117,10 +113,23 @@ def _default_config(configs: Mapping[str, dict[str, Any]], pushed: str) -> str |
     return next((name for name, entry in configs.items() if entry.get("default")), None)
 
 
-def _shared_metadata(builds: Mapping[str, Published]) -> dict[str, Any]:
-    """What holds for every build, so that one's licence is never claimed for another."""
-    headers = [build.card.metadata for build in builds.values()]
+def _shared_metadata(builds: Mapping[str, Published], configs: Iterable[str]) -> dict[str, Any]:
+    """What holds for every config, so that one's licence is never claimed for another."""
+    headers = [builds[config].card.metadata if config in builds else {} for config in configs]
     return {key: value for each in headers for key, value in each.items() if all(h.get(key) == value for h in headers)}
+
+
+def _merge_metadata(
+    current: dict[str, Any], shared: dict[str, Any], marks: list[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """Return the header, and the digests by which the next push knows the keys and values of this one."""
+    own = {key: value for key, value in current.items() if _digest(f"{key}: {value}") not in marks}
+    removed = {key for key in shared if key not in current and _digest(key) in marks}
+    written = {
+        key: value for key, value in shared.items() if key not in own and key not in removed and key != "configs"
+    }
+    marks = [*map(_digest, shared), *(_digest(f"{key}: {value}") for key, value in written.items())]
+    return written | own, marks
 
 
 def _describe(builds: Mapping[str, Published], shown: str) -> str:
@@ -138,8 +147,8 @@ def _describe(builds: Mapping[str, Published], shown: str) -> str:
     )
 
 
-def _rewrite(text: str, written: str) -> str:
-    digests = " ".join(map(_digest, _paragraphs(written)))
+def _rewrite(text: str, written: str, marks: list[str]) -> str:
+    digests = " ".join([*marks, *map(_digest, _paragraphs(written))])
     part = f"{_START} {digests} -->\n\n{written.strip()}\n\n{_END}"
     if not (old := _PART.search(text)):
         return f"{text}\n{part}\n"
@@ -151,5 +160,5 @@ def _paragraphs(text: str) -> list[str]:
     return [paragraph.rstrip("\n") for paragraph in _PARAGRAPH.findall(f"{text}\n")]
 
 
-def _digest(paragraph: str) -> str:
-    return hashlib.sha256(paragraph.encode()).hexdigest()[:8]
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

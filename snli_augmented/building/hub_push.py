@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
 from snli_augmented.building.card import CARD_FILE
@@ -55,7 +55,7 @@ def plan_push(folder: Path, repo_id: str, *, config: str | None = None, public: 
 def send(push: Push) -> str:
     """Make the commit, and return its URL."""
     api = HfApi()
-    operations = [
+    operations: list[CommitOperation] = [
         *(CommitOperationAdd(path, content) for path, content in push.uploads.items()),
         *map(CommitOperationDelete, push.deletions),
     ]

@@ -39,6 +39,8 @@ class Answer:
 def read_answers(folder: Path, sheet: Path) -> list[Answer]:
     """Return an answer for each row of a sheet that was drawn from the build in `folder`."""
     lines = _read_lines(sheet)
+    if not any(line.get(name) for line in lines for name in ("label", *GRAMMAR)):
+        raise InputError(f"{sheet} has no answers yet. Fill in its label column, and save it.")
     table = new_rows(folder)
     ids = pa.array([line["id"].casefold() for line in lines], pa.string())
     rows = {row["id"]: row for row in table.filter(pc.is_in(table["id"], ids)).to_pylist()}
@@ -56,10 +58,8 @@ def read_answers(folder: Path, sheet: Path) -> list[Answer]:
                 f"{where}: the sentences differ from the build's, {row['premise']!r} and {row['hypothesis']!r}. "
                 "Undo the edit, or any sorting that moved only some of the columns."
             )
-        grammar = (_yes_or_no(line.get(name, ""), name, where) for name in GRAMMAR)
-        answers[row["id"]] = Answer(row, _label(line["label"], where), *grammar)
-    if not any(answer.label or answer.premise_grammatical is not None for answer in answers.values()):
-        raise InputError(f"{sheet} has no answers yet. Fill in its label column, and save it.")
+        grammar = (_yes_or_no(line.get(name, "").rstrip("."), name, where) for name in GRAMMAR)
+        answers[row["id"]] = Answer(row, _label(line["label"].rstrip("."), where), *grammar)
     return list(answers.values())
 
 

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     print(f"\nRows that disagree: {len(scores.disagreements):,}")
     for answer in scores.disagreements:
         row = answer.row | {"operations": "; ".join(answer.row["operations"])}
-        print(f"\n{row['id']}  {row['case']}: built as {LABELS[row['label']]}, answered {answer.label}")
+        print(f"\n{row['id']}  {row['case']}: built as {LABELS[answer.row['label']]}, answered {answer.label}")
         for column in ("premise", "hypothesis", "operations"):
             print(f"  {column:<12}{printable(row[column])}")
 
