@@ -44,6 +44,7 @@ def make_parser() -> argparse.ArgumentParser:
         default = getattr(TrainOptions, name)
         text += "" if default is None else " (default: %(default)s)"
         group.add_argument(f"--{name.replace('_', '-')}", default=default, help=text, **values)
+    group.add_argument("--cuda-graphs", action="store_true", help="on one GPU, replay each pass as a CUDA graph")
     group.add_argument("--log-with", metavar="TRACKER", nargs="+", default=(), help="such as tensorboard or wandb")
     add_read_options(parser)
     parser.set_defaults(run=run)
@@ -56,15 +57,13 @@ def run(args: argparse.Namespace) -> None:
     if args.public and args.push_to_hub is None:
         raise InputError("`--public` needs `--push-to-hub REPO_ID`.")
 
-    from accelerate import PartialState
-
     from snli_augmented.building.hub import full_repo_id, require_login
     from snli_augmented.training.data import load_splits
     from snli_augmented.training.finetune import finetune
-    from snli_augmented.training.processes import on_main
+    from snli_augmented.training.processes import on_main, process_state
     from snli_augmented.training.publish import check_repo, push_model
 
-    state, output = PartialState(), args.output.expanduser()
+    state, output = process_state(), args.output.expanduser()
     if args.push_to_hub is not None:
         repo_id = on_main(lambda: full_repo_id(args.push_to_hub, require_login()))
         on_main(lambda: check_repo(repo_id, public=args.public))

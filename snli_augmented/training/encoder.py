@@ -25,14 +25,14 @@ def load_encoder(options: TrainOptions) -> tuple[Any, Any]:
     if outputs := label_outputs(encoder.config):
         model, _ = load_pretrained(options.model, AutoModelForSequenceClassification)
     else:
-        model, outputs = _with_new_head(encoder, options.model), list(range(len(LABELS)))
+        model, outputs = with_new_head(encoder), list(range(len(LABELS)))
     if tokenizer.pad_token_id is None:
         raise InputError(f"The model {options.model!r} has no padding token. Expected an encoder such as BERT.")
     model.config.id2label = dict(sorted(zip(outputs, LABELS, strict=True)))
     model.config.label2id = dict(zip(LABELS, outputs, strict=True))
     setattr(model.config, INPUTS_KEY, options.inputs)
     # Saved with the tokenizer, so that `pipeline` reads a sentence as training did.
-    tokenizer.init_kwargs["split_special_tokens"] = True
+    tokenizer.split_special_tokens = tokenizer.init_kwargs["split_special_tokens"] = True
     return model, tokenizer
 
 
@@ -48,12 +48,13 @@ def folder_digest(name: str) -> str | None:
     return digest.hexdigest()
 
 
-def _with_new_head(encoder: Any, name: str) -> Any:
+def with_new_head(encoder: Any) -> Any:
+    """An untrained classifier of `LABELS` on a copy of the encoder."""
     config = deepcopy(encoder.config)
-    config.num_labels, config.problem_type = len(LABELS), "single_label_classification"
+    config.id2label, config.problem_type = dict(enumerate(LABELS)), "single_label_classification"
     try:
         model = AutoModelForSequenceClassification.from_config(config)
     except ValueError as error:
-        raise InputError(f"The model {name!r} cannot classify text. Expected an encoder such as BERT.") from error
+        raise InputError(f"A {config.model_type} model cannot classify text. Try an encoder such as BERT.") from error
     model.base_model.load_state_dict(encoder.state_dict(), strict=False)  # RoBERTa's classifier has no pooler.
     return model

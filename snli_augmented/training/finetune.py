@@ -26,7 +26,7 @@ from snli_augmented.training.loop import train
 from snli_augmented.training.model_card import render_model_card
 from snli_augmented.training.options import INCIDENTAL, TrainOptions
 from snli_augmented.training.prediction import Classifier
-from snli_augmented.training.processes import on_main
+from snli_augmented.training.processes import on_main, process_state
 from snli_augmented.training.run_folder import LOGS, RunFolder
 from snli_augmented.training.tokens import tokenize
 
@@ -72,7 +72,8 @@ def _accelerator(options: TrainOptions, folder: RunFolder) -> Accelerator:
     installed = [str(tracker) for tracker in get_available_trackers()]
     if missing := [tracker for tracker in options.log_with if tracker not in installed]:
         raise InputError(f"The tracker {missing[0]!r} is not installed. Installed: {', '.join(installed) or 'none'}.")
-    accelerator = Accelerator(log_with=list(options.log_with) or None, project_dir=folder.path / LOGS)
+    on_cpu = process_state().device.type == "cpu"
+    accelerator = Accelerator(cpu=on_cpu, log_with=list(options.log_with) or None, project_dir=folder.path / LOGS)
     check_launch(accelerator, options)
     return accelerator
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from snli_augmented.errors import InputError
 from snli_augmented.models.inference import best_dtype
+from snli_augmented.training.graphs import GraphedBackward
 from snli_augmented.training.losses import row_losses
 from snli_augmented.training.network import Batch, Network
 from snli_augmented.training.options import TrainOptions
@@ -25,6 +26,9 @@ def check_launch(accelerator: Accelerator, options: TrainOptions) -> None:
     """Refuse a launch that cannot run these options."""
     if accelerator.distributed_type in _SHARDED:
         raise InputError(f"{accelerator.distributed_type.value} is not supported. Launch with plain data parallelism.")
+    one_gpu = accelerator.device.type == "cuda" and accelerator.num_processes == 1
+    if options.cuda_graphs and (not one_gpu or accelerator.scaler):
+        raise InputError("CUDA graphs need one process on an NVIDIA GPU, in bf16 or fp32.")
     if options.batch_size < (parts := accelerator.num_processes * options.gradient_accumulation_steps):
         raise InputError(
             f"A batch of {options.batch_size} cannot be shared among {parts} passes (processes times accumulation "
@@ -65,6 +69,9 @@ class Learner:
         ]
         self._prepared, self._optimizer = accelerator.prepare(self.network, torch.optim.AdamW(groups, fused=True))
         self._decay_owed = 1.0
+        if options.cuda_graphs and not self.network.packs:
+            raise InputError("CUDA graphs need a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model.")
+        self._graphs = GraphedBackward(self._loss, list(self._weights)) if options.cuda_graphs else None
 
     def advance(self) -> Tensor:
         """Take the next step, and return this process's part of the batch's mean loss."""
@@ -80,14 +87,14 @@ class Learner:
             torch.manual_seed(derived_seed(options.seed, self.step, accelerator.process_index, number))
             is_last = number == options.gradient_accumulation_steps
             with nullcontext() if is_last else accelerator.no_sync(self._prepared):
-                losses.append(self._backward(batch))
+                losses.append((self._graphs or self._backward)(batch))
 
         rate = options.rate(self.step, self.steps)
         for group in self._optimizer.param_groups:
             group["lr"] = rate
         accelerator.clip_grad_norm_(self._weights, MAX_GRADIENT_NORM)
         self._optimizer.step()
-        self._optimizer.zero_grad()
+        self._optimizer.zero_grad(set_to_none=self._graphs is None)
         self._decay_owed *= 1 - rate * options.weight_decay
         self.step += 1
         return sum(losses[1:], losses[0])
@@ -117,9 +124,12 @@ class Learner:
         if self.accelerator.scaler and state["scaler"]:
             self.accelerator.scaler.load_state_dict(state["scaler"])
 
-    def _backward(self, batch: Batch) -> Tensor:
+    def _loss(self, batch: Batch) -> Tensor:
         losses = row_losses(self._prepared(batch), batch["labels"], batch.get("bias"), self.options)
-        loss = losses.sum() / self.options.batch_size
+        return losses.sum() / self.options.batch_size
+
+    def _backward(self, batch: Batch) -> Tensor:
+        loss = self._loss(batch)
         # Processes average their gradients, and accelerate divides by its own count of accumulation steps.
         self.accelerator.backward(
             loss * (self.accelerator.num_processes * self.accelerator.gradient_accumulation_steps)

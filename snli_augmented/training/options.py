@@ -9,8 +9,8 @@ INPUTS = {"pair": ("premise", "hypothesis"), "hypothesis": ("hypothesis",), "pre
 LOSSES = ("cross_entropy", "product_of_experts", "focal")
 PRECISIONS = ("auto", "bf16", "fp32")
 
-# These do not change the weights, so a run may resume with other values.
-INCIDENTAL = ("checkpoint_seconds", "log_with")
+# These do not change what is computed, so a run may resume with other values.
+INCIDENTAL = ("cuda_graphs", "checkpoint_seconds", "log_with")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,7 @@ class TrainOptions:
     focal_gamma: float = 2.0
     gradient_accumulation_steps: int = 1
     precision: str = "auto"
+    cuda_graphs: bool = False
     checkpoint_seconds: float = 300
     log_with: tuple[str, ...] = ()
 

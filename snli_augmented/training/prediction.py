@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import torch
-from accelerate import PartialState
 from accelerate.utils import gather_object
 from transformers import AutoModelForSequenceClassification
 
@@ -15,6 +14,7 @@ from snli_augmented.errors import InputError
 from snli_augmented.labels import LABELS
 from snli_augmented.models.inference import TOKENS_PER_BATCH, best_dtype, load_pretrained
 from snli_augmented.training.network import Network
+from snli_augmented.training.processes import process_state
 from snli_augmented.training.tokens import INPUTS_KEY, tokenize
 
 
@@ -22,7 +22,7 @@ class Classifier:
     """An NLI model on this process's device. `inputs` says which sentences it reads."""
 
     def __init__(self, model: Any, tokenizer: Any, dtype: torch.dtype | None = None) -> None:
-        device = PartialState().device
+        device = process_state().device
         self.network = Network(model.to(device), dtype or best_dtype(device))
         self.tokenizer = tokenizer
         self.inputs: str = getattr(model.config, INPUTS_KEY, "pair")
@@ -40,7 +40,7 @@ class Classifier:
         """
         if len(premises) != len(hypotheses):
             raise InputError(f"Expected a premise for each of {len(hypotheses)} hypotheses, but got {len(premises)}.")
-        state = PartialState()
+        state = process_state()
         mine = slice(state.process_index, None, state.num_processes)
         share = self._score(pa.table({"premise": list(premises)[mine], "hypothesis": list(hypotheses)[mine]}))
         result = np.empty((len(premises), len(LABELS)), dtype=np.float32)

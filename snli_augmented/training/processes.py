@@ -1,20 +1,26 @@
-"""Work that one process does for all."""
+"""The processes of a launch, and work that one does for all."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from accelerate import PartialState
-from accelerate.utils import broadcast_object_list
+from accelerate.utils import broadcast_object_list, parse_flag_from_env
 
 from snli_augmented.errors import InputError
+from snli_augmented.models.inference import best_device
 
 T = TypeVar("T")
+
+
+def process_state() -> PartialState:
+    """This process's rank and device. accelerate joins CPU processes only when it is told that they are."""
+    return PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU") or best_device().type == "cpu")
 
 
 def on_main(work: Callable[[], T]) -> T:
     """Run `work` in the main process, and give every process its result or its error. No disk need be shared."""
     outcome: list[Any] = [None, None]
-    if PartialState().is_main_process:
+    if process_state().is_main_process:
         try:
             outcome[0] = work()
         except (InputError, OSError) as error:
