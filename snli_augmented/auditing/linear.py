@@ -17,7 +17,7 @@ MIN_ROWS_PER_NGRAM = 2
 def count_ngrams(tokenized: Iterable[str]) -> sparse.csr_matrix:
     """Count each text's tokens and token pairs. Nothing is learnt here, so one call can serve train and test."""
     unique, index = distinct(tokenized)
-    return CountVectorizer(analyzer=_ngrams, dtype=np.float32).fit_transform(unique)[index]
+    return CountVectorizer(analyzer=_ngrams, dtype=np.float64).fit_transform(unique)[index]
 
 
 def measure_overlap(premises: Iterable[str], hypotheses: Iterable[str]) -> np.ndarray:

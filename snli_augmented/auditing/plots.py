@@ -56,7 +56,7 @@ def _probes(audit: Audit) -> Figure:
         present = {finding.setup for finding in audit.findings if finding.view == view}
         lines += [(view, None), *((view, setup) for setup in SETUPS if setup in present)]
     figure = Figure(figsize=(WIDTH, 1 + 0.27 * len(lines)))
-    accuracy, auc = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    accuracy, auc = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2), gridspec_kw={"wspace": 0.06})
     for finding in audit.findings:
         _plot_finding(accuracy, auc, finding, lines.index((finding.view, finding.setup)))
     auc.axvspan(0.5 - AUC_TOLERANCE, 0.5 + AUC_TOLERANCE, color=PALE, zorder=0)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from datasets import Dataset, DatasetDict
@@ -15,7 +16,7 @@ from snli_augmented.corpus.source import Corpus, load_corpus
 from snli_augmented.errors import InputError
 from snli_augmented.labels import ORIGINAL
 
-Source = str | Path | Dataset | DatasetDict
+Source: TypeAlias = str | Path | Dataset | DatasetDict
 
 HELD_OUT_ONE_IN = 5
 HELD_OUT_TRAIN = "held-out train"

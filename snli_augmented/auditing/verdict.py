@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from snli_augmented.auditing.findings import ABOVE, ACCURACY_TOLERANCE, BELOW, TOO_FEW, Finding
+from snli_augmented.auditing.findings import ABOVE, ACCURACY_TOLERANCE, BELOW, NO_SIGNAL, TOO_FEW, Finding
 from snli_augmented.auditing.names import FAMILIES, ON_GENERATED
 
 
@@ -27,8 +27,11 @@ def reach_verdict(findings: Sequence[Finding], split: str) -> list[Statement]:
     statements = []
     if now := chosen("hypothesis", setup):
         before = chosen("hypothesis", "original") if setup == "augmented" else []
-        statements.append(_hypothesis(now, before, split))
-    if premises := chosen("premise", setup, *ON_GENERATED):
+        statements.append(_hypothesis(now, before, chosen("hypothesis", *ON_GENERATED), split))
+    if setup == "augmented" and not chosen("premise", *ON_GENERATED):
+        headline = "There are too few generated rows to rule out a premise bias."
+        statements.append(Statement("premise", "unknown", headline, "None of them could be held out and scored."))
+    elif premises := chosen("premise", setup, *ON_GENERATED):
         statements.append(_premise(premises, split))
     generated = chosen("overlap", *ON_GENERATED)
     if generated and (original := chosen("overlap", "original", "held_out_original")):
@@ -36,7 +39,7 @@ def reach_verdict(findings: Sequence[Finding], split: str) -> list[Statement]:
     return statements
 
 
-def _hypothesis(now: list[Finding], before: list[Finding], split: str) -> Statement:
+def _hypothesis(now: list[Finding], before: list[Finding], generated: list[Finding], split: str) -> Statement:
     worst = _worst(now)
     earlier = next((finding for finding in before if finding.family == worst.family), None)
     was_biased = any(finding.is_bias for finding in before)
@@ -51,6 +54,8 @@ def _hypothesis(now: list[Finding], before: list[Finding], split: str) -> Statem
     evidence = _evidence(worst, split)
     if earlier:
         evidence += f" Trained on the original rows, it scores {_figures(earlier)}."
+    if not worst.is_bias and generated and (other := _worst(generated)).is_bias:
+        evidence += f" On held-out generated rows, {FAMILIES[other.family]} is {other.status}, at {_figures(other)}."
     return Statement("hypothesis", _outcome(worst), headline, evidence)
 
 
@@ -83,7 +88,8 @@ def _overlap(generated: list[Finding], original: list[Finding]) -> Statement:
 
 def _worst(findings: list[Finding]) -> Finding:
     def severity(finding: Finding) -> tuple[bool, bool, float]:
-        return finding.is_bias, finding.status == TOO_FEW, 0 if finding.auc is None else abs(finding.auc - 0.5)
+        distance = -1 if finding.auc is None or finding.status == NO_SIGNAL else abs(finding.auc - 0.5)
+        return finding.is_bias, finding.status == TOO_FEW, distance
 
     return max(findings, key=severity)
 
