@@ -1,6 +1,8 @@
 """Run the rules on the needs that the planner picks, and count what they make and refuse."""
 
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from random import Random
 
 import numpy as np
@@ -13,10 +15,11 @@ from snli_augmented.building.results import CaseReport
 from snli_augmented.building.settings import Settings
 from snli_augmented.building.shards import Batch, map_batches
 from snli_augmented.language.refusal import Refusal
+from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.planning.needs import CASE_NAMES, Needs
 from snli_augmented.premises.bystanders import Bystanders
-from snli_augmented.premises.cases import draft_premise
+from snli_augmented.premises.cases import Draft, draft_premise
 from snli_augmented.premises.rule import Context
 
 DRAFTS = Features(
@@ -28,65 +31,102 @@ DRAFTS = Features(
         "seed": Value("int64"),
     }
 )
+_BATCH = 12_000
+
+
+@dataclass(slots=True)
+class Job:
+    """One need on its way to a draft or a refusal."""
+
+    need: int
+    hypothesis: str
+    label: int
+    source_row: int
+    own_premises: frozenset[str]
+    taken: set[tuple[str, ...]]
+    passed: list[str] = field(default_factory=list)
+    judge_calls: int = 0
+    draft: Draft | None = None
 
 
 class Drafter:
-    """Writes premises that may still have gaps. This is quick, and settles which rows a build will have."""
+    """Writes premises that may still have gaps. This settles which rows a build will have."""
 
     def __init__(self, pairs: Pairs, needs: Needs, settings: Settings) -> None:
         self.pairs, self.needs, self.settings = pairs, needs, settings
         self.parses = Parses(settings.parser)
         self.vocabulary = Vocabulary([*pairs.premises, *pairs.hypotheses])
-        self.bystanders = self._bystanders()
-        self.reports = {name: CaseReport() for name in CASE_NAMES}
+        size = min(len(pairs.premises), max(6000, min(len(pairs.premises) // 6, 20_000)))
+        self._sample = Random(settings.seed).sample(pairs.premises, size)
+        self.parses.add(self._sample)
+        self.bystanders = Bystanders(self.sample_premises(), self.vocabulary)
         self._case = needs.case
+        self.start()
+
+    def start(self, first_try: Callable[[Sequence[Job]], None] | None = None) -> None:
+        """Forget all drafts. From now on, `first_try` may give jobs a draft before the thesis's rules do."""
+        self._first_try = first_try
+        self.reports = {name: CaseReport() for name in CASE_NAMES}
         self._tables: list[Dataset] = []
         self._taken: dict[int, set[tuple[str, ...]]] = {}
 
-    def attempt(self, chosen: np.ndarray) -> np.ndarray:
-        """Draft these needs, and say for which there is a draft."""
-        self.parses.add(self.pairs.hypotheses[number] for number in self.needs.hypothesis[chosen])
-        table = Dataset(pa.table({"need": chosen}), fingerprint="needs")
-        self._tables.append(map_batches(table, self._draft_batch, DRAFTS, desc="Applying rules"))
+    def sample_premises(self) -> Iterator[Statement]:
+        for text in self._sample:
+            with suppress(Refusal):
+                yield self.parses.statement(text)
+
+    def attempt(self, chosen: np.ndarray, advance: Callable[[int], object]) -> np.ndarray:
+        """Draft these needs, and say for which there is a draft. `advance` hears of each batch's new drafts."""
+        # By hypothesis, so that a batch parses and embeds each once for both its labels.
+        ordered = chosen[np.argsort(self.needs.hypothesis[chosen], kind="stable")]
+        table = Dataset(pa.table({"need": ordered}), fingerprint="needs")
+        self._tables.append(
+            map_batches(table, self._draft_batch, DRAFTS, batch_size=_BATCH, fn_kwargs={"advance": advance})
+        )
         return np.isin(chosen, self._tables[-1].data["need"].to_numpy())
 
     def drafts(self) -> Dataset:
         return concatenate_datasets(self._tables)
 
-    def _draft_batch(self, batch: Batch) -> Batch:
+    def random(self, job: Job, purpose: str = "") -> Random:
+        """A row's randomness comes from the seed and the row alone."""
+        return Random(f"{self.settings.seed} {job.source_row} {job.label}{purpose}")
+
+    def _draft_batch(self, batch: Batch, advance: Callable[[int], object]) -> Batch:
+        jobs = [self._job(need) for need in batch["need"]]
+        self.parses.add(job.hypothesis for job in jobs)
+        if self._first_try:
+            self._first_try(jobs)
         result: Batch = {name: [] for name in DRAFTS}
-        for need in batch["need"]:
-            hypothesis, label = int(self.needs.hypothesis[need]), int(self.needs.target[need])
-            report = self.reports[CASE_NAMES[self._case[need]]]
-            random = Random(f"{self.settings.seed} {self.needs.source_row[need]} {label}")
-            own = self.pairs.premises_of(hypothesis)
-            context = Context(self.vocabulary, self.bystanders, random, self.settings.insertion_chance, own)
-            taken = self._taken.setdefault(hypothesis, set()) if self.pairs.is_repeated(hypothesis) else set()
-            taken.update((premise,) for premise in (() if taken else own))
-            passed: list[str] = []
-            report.tried += 1
+        for job in jobs:
+            report, random = self.reports[CASE_NAMES[self._case[job.need]]], self.random(job)
             try:
-                statement = self.parses.statement(self.pairs.hypotheses[hypothesis])
-                draft = draft_premise(statement, label, context, passed, taken)
+                draft = job.draft or self._draft_by_rule(job, random)
             except Refusal as refusal:
                 report.refusals[str(refusal)] = report.refusals.get(str(refusal), 0) + 1
             else:
                 report.made += 1
-                taken.add(draft.pieces)
-                values = (need, draft.pieces, draft.gaps, draft.operations, random.getrandbits(63))
+                values = (job.need, draft.pieces, draft.gaps, draft.operations, random.getrandbits(63))
                 for name, value in zip(DRAFTS, values, strict=True):
                     result[name].append(value)
-            for reason in passed:
+            report.tried += 1
+            report.judge_calls += job.judge_calls
+            for reason in job.passed:
                 report.rule_refusals[reason] = report.rule_refusals.get(reason, 0) + 1
+        advance(len(result["need"]))
         return result
 
-    def _bystanders(self) -> Bystanders:
-        premises = self.pairs.premises
-        size = min(len(premises), max(6000, min(len(premises) // 6, 20_000)))
-        sample = Random(self.settings.seed).sample(premises, size)
-        self.parses.add(sample)
-        statements = []
-        for text in sample:
-            with suppress(Refusal):
-                statements.append(self.parses.statement(text))
-        return Bystanders(statements, self.vocabulary)
+    def _job(self, need: int) -> Job:
+        hypothesis = int(self.needs.hypothesis[need])
+        own = self.pairs.premises_of(hypothesis)
+        taken: set[tuple[str, ...]] = {(premise,) for premise in own}
+        if self.pairs.is_repeated(hypothesis):
+            taken = self._taken.setdefault(hypothesis, taken)
+        label, source_row = int(self.needs.target[need]), int(self.needs.source_row[need])
+        return Job(need, self.pairs.hypotheses[hypothesis], label, source_row, own, taken)
+
+    def _draft_by_rule(self, job: Job, random: Random) -> Draft:
+        context = Context(self.vocabulary, self.bystanders, random, self.settings.insertion_chance, job.own_premises)
+        draft = draft_premise(self.parses.statement(job.hypothesis), job.label, context, job.passed, job.taken)
+        job.taken.add(draft.pieces)
+        return draft

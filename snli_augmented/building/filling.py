@@ -17,7 +17,7 @@ def fill_drafts(drafts: Dataset, model_name: str) -> tuple[Dataset, dict[str, st
     """Return each draft's premise and operations, and the model's revision."""
     model = MaskedLM.load(model_name, WORD_LISTS)
     runner = model.runner
-    key = [runner.revision, runner.device.type, str(runner.dtype), WORD_LISTS]
+    key = [runner.key, WORD_LISTS]
     filled = map_shards("Inserting words", key, drafts, partial(_fill, model), _PREMISES, size=runner.shard_size)
     return filled, {public_name(model_name): runner.revision}
 

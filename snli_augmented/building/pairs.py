@@ -16,6 +16,11 @@ class Pairs:
         self._rows = np.argsort(self.hypothesis_of_row, kind="stable")
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(self.hypothesis_of_row))])
 
+    def label_counts(self) -> np.ndarray:
+        """How often each hypothesis has each label."""
+        cells = self.hypothesis_of_row.astype(np.int64) * 3 + self.labels
+        return np.bincount(cells, minlength=3 * len(self.hypotheses)).reshape(-1, 3)
+
     def rows_of(self, hypothesis: int) -> np.ndarray:
         return self._rows[self._starts[hypothesis] : self._starts[hypothesis + 1]]
 

@@ -11,6 +11,7 @@ class CaseReport:
 
     tried: int = 0
     made: int = 0
+    judge_calls: int = 0
     refusals: dict[str, int] = field(default_factory=dict)
     """Why a hypothesis that was tried got no row. The counts add up to `tried - made`."""
     rule_refusals: dict[str, int] = field(default_factory=dict)

@@ -19,6 +19,8 @@ class Settings:
     seed: int = 0
     insertion_chance: float = 0.5
     masked_lm: str = "distilbert/distilroberta-base"
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    judge: str = "cross-encoder/nli-deberta-v3-xsmall"
     parser: str | None = None
     """An installed spaCy pipeline or a folder. None fetches `en_core_web_sm` once."""
 
@@ -27,6 +29,8 @@ class Settings:
             raise InputError(f"The recipe must be one of {', '.join(RECIPES)}; got {self.recipe!r}.")
         if self.per_case is not None and (not isinstance(self.per_case, int) or self.per_case < 0):
             raise InputError(f"The count per case must be a whole number, 0 or more; got {self.per_case!r}.")
+        if not isinstance(self.seed, int) or self.seed < 0:
+            raise InputError(f"The seed must be a whole number, 0 or more; got {self.seed!r}.")
         if not 0 <= self.insertion_chance <= 1:
             raise InputError(f"The insertion chance must be between 0 and 1; got {self.insertion_chance!r}.")
 

@@ -27,7 +27,7 @@ _ACTS = frozenset(
     "stand sit walk run jump look wait crouch slide ride play work pose smile dance sleep rest lean talk race swim "
     "climb dive leap kneel stare point wave reach sing skate surf shop watch cook throw kick catch drink fish "
     "relax stroll practice exercise paint hike jog travel swing perform scream shout laugh cry gather eat read hold "
-    "wear push pull cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete fly sew sweep".split()
+    "wear push pull cross fight hug kiss chat march ski splash chase enjoy prepare examine wrestle compete".split()
 )
 _ATTIRE = frozenset({"wearing", "holding", "carrying", "sporting"})
 

@@ -57,6 +57,13 @@ def load_pretrained(name: str, model_class: Any) -> tuple[PreTrainedModel, Any]:
     return model, tokenizer
 
 
+def encode(tokenizer: Any, *columns: Sequence[str]) -> Any:
+    """Tokenise texts, or pairs of them. A "[SEP]" or "</s>" in the text is read as plain characters."""
+    return tokenizer(
+        *map(list, columns), truncation=True, max_length=256, split_special_tokens=True, return_attention_mask=False
+    )
+
+
 def public_name(name: str) -> str:
     """A Hub id as it is; of a folder, only its last part."""
     return Path(name).resolve().name if Path(name).exists() else name
@@ -70,6 +77,13 @@ def _revision(model: PreTrainedModel) -> str:
     return digest.hexdigest()
 
 
+def _keep_near_positions(attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, Any]:
+    """DeBERTa scores 512 relative positions, whatever the length. Give it only those that the batch can have."""
+    middle = len(kwargs["rel_embeddings"]) // 2
+    attention.pos_ebd_size = span = min(middle, args[0].shape[1])
+    return args, kwargs | {"rel_embeddings": kwargs["rel_embeddings"][middle - span : middle + span]}
+
+
 class Runner:
     """Batches sequences of equal length, so that no padding is computed and no attention mask is needed."""
 
@@ -80,6 +94,8 @@ class Runner:
         self.device = device or best_device()
         self.shard_size = 4096 if self.device.type == "cpu" else 32_768
         self.dtype = dtype or best_dtype(self.device)
+        self.key = [self.revision, self.device.type, str(self.dtype)]
+        """All that decides a result besides the input."""
         self.model = model.to(self.device, self.dtype).eval()  # type: ignore[call-arg, arg-type]
         self.tokens_per_batch = TOKENS_PER_BATCH[self.device.type]
         self._wanted: torch.Tensor | None = None
@@ -89,6 +105,9 @@ class Runner:
         self._prunes = model.config.model_type in {"bert", "roberta", "xlm-roberta", "deberta-v2"} and last is not None
         if self._prunes and last is not None:
             last.register_forward_pre_hook(self._keep_wanted)
+        if model.config.model_type == "deberta-v2" and layers and model.config.relative_attention:
+            for layer in layers:
+                layer.attention.self.register_forward_pre_hook(_keep_near_positions, with_kwargs=True)
 
     @torch.inference_mode()
     def run(

@@ -1,4 +1,4 @@
-"""Choose which needs to fill, and replace those that could not be made."""
+"""Fill each case to its count, replacing the rows that could not be made."""
 
 from collections.abc import Callable
 
@@ -11,24 +11,36 @@ Attempt = Callable[[np.ndarray], np.ndarray]
 """Tries to write a premise for each of these needs, and says for which it could."""
 
 
+class Queues:
+    """The needs that have not been tried, and how many rows each case has."""
+
+    def __init__(self, needs: Needs, attempt: Attempt) -> None:
+        self._case, self._attempt = needs.case, attempt
+        self._untried = np.ones(len(needs), dtype=bool)
+        self._made = np.zeros(len(CASE_NAMES), dtype=int)
+
+    def fill(self, per_case: int, priority: np.ndarray) -> None:
+        """Try needs, highest priority first, until each case has `per_case` rows; or say how many there can be."""
+        order = np.argsort(-priority, kind="stable")
+        while True:
+            order = order[self._untried[order]]
+            case = self._case[order]
+            reachable = self._made + np.bincount(case, minlength=len(CASE_NAMES))
+            goal = min(per_case, int(reachable.min()))
+            wanted = np.maximum(goal - self._made, 0)
+            if not wanted.any():
+                break
+            tried = np.concatenate([order[case == number][:count] for number, count in enumerate(wanted)])
+            self._untried[tried] = False
+            self._made += np.bincount(self._case[tried[self._attempt(tried)]], minlength=len(CASE_NAMES))
+        if goal < per_case:
+            raise SourceTooSmallError(
+                f"The source is too small for {per_case:,} rows per case: {CASE_NAMES[reachable.argmin()]} can have "
+                f"{goal:,}. The largest count that would do is --per-case {goal}.",
+                goal,
+            )
+
+
 def choose_at_random(needs: Needs, per_case: int, seed: int, attempt: Attempt) -> None:
-    """The thesis's choice. Ends with exactly `per_case` successes in each case, or says how many there can be."""
-    order = np.random.default_rng(seed).permutation(len(needs))
-    case = needs.case
-    queues = [order[case[order] == number] for number in range(len(CASE_NAMES))]
-    made = np.zeros(len(queues), dtype=int)
-    while True:
-        reachable = made + [len(queue) for queue in queues]
-        goal = min(per_case, int(reachable.min()))
-        wanted = np.maximum(goal - made, 0)
-        if not wanted.any():
-            break
-        tried = np.concatenate([queue[:count] for queue, count in zip(queues, wanted, strict=True)])
-        queues = [queue[count:] for queue, count in zip(queues, wanted, strict=True)]
-        made += np.bincount(case[tried[attempt(tried)]], minlength=len(queues))
-    if goal < per_case:
-        raise SourceTooSmallError(
-            f"The source is too small for {per_case:,} rows per case: {CASE_NAMES[reachable.argmin()]} can have "
-            f"{goal:,}. The largest count that would do is --per-case {goal}.",
-            goal,
-        )
+    """The thesis's choice."""
+    Queues(needs, attempt).fill(per_case, np.random.default_rng(seed).random(len(needs)))

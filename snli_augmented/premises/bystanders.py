@@ -1,5 +1,6 @@
 """Real premises that have nothing to do with a hypothesis: the S of "H or S" and "H and S"."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -12,21 +13,15 @@ from snli_augmented.language.polarity import NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
+from snli_augmented.language.vagueness import VAGUE, content_words
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.premises.finite import closing_edit, embed
 
 _TRIES = 60
 _ANYONE = frozenset({"male", "female"})
 _PRONOUN_CAST = {"he": {"male"}, "his": {"male"}, "him": {"male"}, "she": {"female"}, "her": {"female"}}
-# Nearly any scene can entail these, without sharing a word.
-_VAGUE = frozenset(
-    "be have do get go make take use move stand sit walk look watch play work enjoy wear hold person people human "
-    "someone somebody something thing object group crowd outside outdoors inside indoors outdoor indoor together near "
-    "fun time day daytime activity sport game event clothes clothing shirt ground place area nature public picture "
-    "photo camera water air hand building street city road weather exercise equipment tool item".split()
-)
 # The cast, not the choice of words, keeps S from entailing these.
-_ANYTHING = frozenset("be have person people object thing item animal being".split())
+_ANYTHING = frozenset("person people object thing item animal being".split())
 _EXCLUSIVE = NEGATIVES | UNIVERSALS | {"alone", "only", "empty", "deserted", "himself", "herself", "themselves"}
 
 
@@ -35,6 +30,7 @@ class Bystander:
     premise: str
     clause: str
     """The premise as it reads inside a sentence."""
+    negated: str | None
     concepts: frozenset[str]
 
 
@@ -46,21 +42,26 @@ class Bystanders:
         for statement in (each for each in premises if is_plain(each, vocabulary)):
             sentence = statement.sentence
             (clause,), _ = apply(sentence.text, [*embed(statement, vocabulary, ""), closing_edit(statement, "")])
-            lemmas = _content(sentence.words)
+            negated = re.sub(r" (is|are) ", r" \1 not ", clause, count=1)
+            lemmas = content_words(sentence.words)
             concepts = frozenset(lemmas.union(*map(lexicon.ancestors, lemmas)))
-            self._by_cast.setdefault(_cast(sentence.words), []).append(Bystander(sentence.text, clause, concepts))
+            self._by_cast.setdefault(_cast(sentence.words), []).append(
+                Bystander(sentence.text, clause, negated if negated != clause else None, concepts)
+            )
 
-    def draw(self, hypothesis: Statement, random: Random, own_premises: frozenset[str]) -> str:
+    def draw(
+        self, hypothesis: Statement, random: Random, own_premises: frozenset[str], *, negated: bool = False
+    ) -> str:
         """A clause about other people or animals, which shares no idea with the hypothesis."""
         sentence = hypothesis.sentence
-        content = _content(sentence.words) - _ANYTHING
+        content = content_words(sentence.words) - _ANYTHING
         exclusive = sentence.has(_EXCLUSIVE)
         cast = _cast(sentence.words if exclusive else [hypothesis.clause.subject])
         # "A person slices a melon" is specific enough to stand beside other people; "A person is outside" is not.
         if (
             cast == _ANYONE
             and not exclusive
-            and sum(lexicon.kind(lemma) not in PEOPLE for lemma in content - _VAGUE) > 1
+            and sum(lexicon.kind(lemma) not in PEOPLE for lemma in content - VAGUE) > 1
         ):
             cast = frozenset()
         cast |= _cast(sentence.words) & {"animal"}
@@ -68,13 +69,10 @@ class Bystanders:
         if pools:
             for pool in random.choices(pools, [len(pool) for pool in pools], k=_TRIES):
                 bystander = random.choice(pool)
-                if bystander.premise not in own_premises and content.isdisjoint(bystander.concepts):
-                    return bystander.clause
+                clause = bystander.negated if negated else bystander.clause
+                if clause and bystander.premise not in own_premises and content.isdisjoint(bystander.concepts):
+                    return clause
         raise Refusal("no_unrelated_premise")
-
-
-def _content(words: list[Word]) -> set[str]:
-    return {word.lemma for word in words if word.tag[:2] in {"NN", "VB", "JJ", "RB"}}
 
 
 def _cast(words: list[Word]) -> frozenset[str]:

@@ -1,6 +1,6 @@
-"""Which rules write a premise for each wanted label. The label that a hypothesis came with plays no part."""
+"""Which rules write a premise for each wanted label, in each recipe."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
@@ -10,15 +10,42 @@ from snli_augmented.language.statement import Statement
 from snli_augmented.premises.insertion import insert_words
 from snli_augmented.premises.negation import deny_whole, negate
 from snli_augmented.premises.quantifiers import change_quantifier
-from snli_augmented.premises.rule import Context, Rewrite, Rule
-from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or
+from snli_augmented.premises.retrieval import retrieve
+from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
+from snli_augmented.premises.rewording import describe_subject, say_less, say_more, say_otherwise
+from snli_augmented.premises.rule import Check, Context, Rewrite, Rule
+from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, with_decoy
 from snli_augmented.premises.swaps import swap_for_antonym, swap_for_entailment
 
-# Each rule with the chance that it is tried. The first that is tried and does not refuse writes the premise.
-RULES: dict[int, list[tuple[Rule, float]]] = {
+Table = dict[int, list[tuple[Rule, float]]]
+"""For each label, rules in order, each with the chance that it is tried. The first that succeeds writes the premise."""
+
+THESIS: Table = {
     NEUTRAL: [(join_with_or, 1)],
     ENTAILMENT: [(join_with_and, 0.3), (swap_for_entailment, 1), (insert_words, 1), (join_with_and, 1)],
     CONTRADICTION: [(swap_for_antonym, 1), (negate, 1), (change_quantifier, 1), (deny_whole, 1)],
+}
+
+# The default recipe tries these first, and leaves the rest to the thesis's rules.
+NATURAL: Table = {
+    NEUTRAL: [
+        (retrieve(NEUTRAL), 1),
+        (revise_to_omit, 1),
+        (retrieve(NEUTRAL), 0.5),
+        (with_decoy(say_less, "not", "and"), 1),
+        (describe_subject, 1),
+    ],
+    ENTAILMENT: [
+        (retrieve(ENTAILMENT), 1),
+        (revise_to_agree, 1),
+        (retrieve(ENTAILMENT), 1),
+        (with_decoy(say_more, "not", "or"), 1),
+    ],
+    CONTRADICTION: [
+        (retrieve(CONTRADICTION), 1),
+        (revise_to_exclude, 1),
+        (with_decoy(say_otherwise, "or", "and"), 1),
+    ],
 }
 
 
@@ -29,6 +56,7 @@ class Draft:
     pieces: tuple[str, ...]
     gaps: tuple[tuple[str, ...], ...]
     operations: tuple[str, ...]
+    check: Check | None = None
 
 
 def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
@@ -37,31 +65,42 @@ def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
     return text if pieces[0] else capitalised(text)
 
 
-def draft_premise(
-    statement: Statement, label: int, context: Context, passed: list[str], taken: set[tuple[str, ...]]
-) -> Draft:
-    """Return the first rule's draft, or raise the last rule's refusal.
+def drafts(
+    table: Table, statement: Statement, label: int, context: Context, passed: list[str], taken: set[tuple[str, ...]]
+) -> Iterator[Draft]:
+    """Each rule's draft in turn. Each refusal on the way is added to `passed`.
 
-    Each refusal on the way is added to `passed`. A draft whose pieces are in `taken` was already written for this
-    hypothesis, and gets a further clause to set it apart.
+    A draft whose pieces are in `taken` was already written for this hypothesis, and gets a further clause to set it
+    apart.
     """
-    refusal = Refusal("no_rule")
-    for rule, chance in RULES[label]:
+    for rule, chance in table[label]:
         if context.random.random() >= chance:
             continue
         try:
             done = rule(statement, context)
-            if (draft := _draft(statement, done)).pieces not in taken:
-                return draft
-            if {"and", "or"} & set(done.operations):
-                return _draft(statement, rule(statement, context))
-            return _draft(statement, done + and_bystander(statement, context))
-        except Refusal as error:
-            passed.append(f"{rule.__name__}: {error}")
-            refusal = error
-    raise refusal
+            draft = _draft(statement, done)
+            if draft.pieces in taken:
+                if done.text is not None:
+                    raise Refusal("already_written")
+                joined = {"and", "or"} & {operation.partition(":")[0] for operation in done.operations}
+                draft = _draft(
+                    statement, rule(statement, context) if joined else done + and_bystander(statement, context)
+                )
+        except Refusal as refusal:
+            passed.append(f"{rule.__name__}: {refusal}")
+        else:
+            yield draft
+
+
+def draft_premise(
+    statement: Statement, label: int, context: Context, passed: list[str], taken: set[tuple[str, ...]]
+) -> Draft:
+    """The first draft by the thesis's rules, whose labels need no judge; or the last rule's refusal."""
+    for draft in drafts(THESIS, statement, label, context, passed, taken):
+        return draft
+    raise Refusal(passed[-1].partition(": ")[2])
 
 
 def _draft(statement: Statement, done: Rewrite) -> Draft:
-    pieces, gaps = apply(statement.sentence.text, done.edits)
-    return Draft(tuple(pieces), tuple(gaps), done.operations)
+    pieces, gaps = apply(statement.sentence.text if done.text is None else done.text, done.edits)
+    return Draft(tuple(pieces), tuple(gaps), done.operations, done.check)

@@ -4,6 +4,7 @@ from snli_augmented.language import lexicon
 from snli_augmented.language.clause import PERSONAL_PRONOUNS, is_plural
 from snli_augmented.language.edits import Edit, insert_before
 from snli_augmented.language.inflection import article
+from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
 
@@ -70,6 +71,8 @@ def embed(statement: Statement, vocabulary: Vocabulary, opening: str) -> list[Ed
 
 def closing_edit(statement: Statement, closing: str) -> Edit:
     """Put `closing` in the place of the final full stop. The dot of "a.m." stays."""
-    words = statement.sentence.words
-    last = next(word for word in reversed(words) if word.text.strip(".!,;"))
-    return Edit(last.end, len(statement.sentence.text), closing)
+    return Edit(last_word(statement).end, len(statement.sentence.text), closing)
+
+
+def last_word(statement: Statement) -> Word:
+    return next(word for word in reversed(statement.sentence.words) if word.text.strip(".!,;"))

@@ -38,15 +38,15 @@ Gap = tuple[Word, Word, tuple[str, ...]]
 
 
 def _open(statement: Statement, context: Context, gaps: list[Gap], done: Rewrite) -> Rewrite:
-    edits = list(done.edits)
+    edits = []
     for following, head, groups in gaps:
         # The groups suit the word that was there, and may not suit the one that replaced it.
-        if any(edit.start < head.end and edit.end > following.start for edit in done.edits):
+        if done.touches(following.start, head.end):
             continue
         edits.append(Edit(following.start, following.start, groups=groups))
         if following.index == 0:
             edits.append(Edit(following.start, following.end, context.vocabulary.uncapitalised(following)))
-    return Rewrite(tuple(edits), done.operations)
+    return done + Rewrite(tuple(edits))
 
 
 def _gaps(statement: Statement) -> list[Gap]:

@@ -1,9 +1,9 @@
 """What a rule takes and gives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from snli_augmented.language.edits import Edit
 from snli_augmented.language.statement import Statement
@@ -11,6 +11,11 @@ from snli_augmented.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from snli_augmented.premises.bystanders import Bystanders
+    from snli_augmented.premises.retrieval import Library
+    from snli_augmented.premises.scenery import Scenery
+
+Check = Literal["confirm", "veto"]
+"""The judge must confirm a label that no rule vouches for. It may only veto one that a rule does, for word sense."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,15 @@ class Context:
     random: Random
     insertion_chance: float = 0.5
     own_premises: frozenset[str] = frozenset()
+    """Every premise that the hypothesis already has."""
+    scenery: "Scenery | None" = None
+    library: "Library | None" = None
+    neighbours: Sequence[str] = ()
+    """The real premises nearest to the hypothesis, nearest first."""
+    offered: set[str] = field(default_factory=set)
+    """The real premises that were already tried for this hypothesis."""
+    source_premise: str = ""
+    source_label: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,9 +44,19 @@ class Rewrite:
 
     edits: tuple[Edit, ...] = ()
     operations: tuple[str, ...] = ()
+    text: str | None = None
+    """The real premise that the edits apply to, if they do not apply to the hypothesis."""
+    check: Check | None = None
 
     def __add__(self, other: "Rewrite") -> "Rewrite":
-        return Rewrite(self.edits + other.edits, self.operations + other.operations)
+        return replace(self, edits=self.edits + other.edits, operations=self.operations + other.operations)
+
+    def touches(self, start: int, end: int) -> bool:
+        return any(edit.start < end and edit.end > start for edit in self.edits)
+
+    def plus_if_free(self, other: "Rewrite") -> "Rewrite":
+        """Add `other`, unless it would edit text that is already edited."""
+        return self if any(self.touches(edit.start, edit.end) for edit in other.edits) else self + other
 
 
 def rewrite(operation: str, *edits: Edit) -> Rewrite:

@@ -1,10 +1,14 @@
 """Join the hypothesis to an unrelated premise S."""
 
+from functools import partial, wraps
+
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
 from snli_augmented.premises.finite import closing_edit, embed, make_finite
 from snli_augmented.premises.insertion import with_insertions
-from snli_augmented.premises.rule import Context, Rewrite, rewrite
+from snli_augmented.premises.rule import Context, Rewrite, Rule, rewrite
+
+DECOY_CHANCES = {"not": 0.12, "or": 0.04, "and": 0.08}
 
 
 def join_with_or(statement: Statement, context: Context) -> Rewrite:
@@ -25,3 +29,22 @@ def and_bystander(statement: Statement, context: Context) -> Rewrite:
     """Add ", and S.", which leaves any label as it is."""
     other = context.bystanders.draw(statement, context.random, context.own_premises)
     return rewrite("and", closing_edit(statement, f", and {other}."))
+
+
+def with_decoy(rule: Rule, *cues: str) -> Rule:
+    """Sometimes add a clause with a cue that other labels have, so that "not", "or" and "and" give nothing away."""
+
+    @wraps(rule)
+    def decoyed(statement: Statement, context: Context) -> Rewrite:
+        done = rule(statement, context)
+        cue = next((cue for cue in cues if context.random.random() < DECOY_CHANCES[cue]), None)
+        if cue is None or statement.clause.form not in {"finite", "existential"}:
+            return done
+        draw = partial(context.bystanders.draw, statement, context.random, context.own_premises)
+        try:
+            other = f"either {draw()} or {draw()}" if cue == "or" else draw(negated=cue == "not")
+        except Refusal:
+            return done
+        return done + rewrite("and" if cue == "and" else f"and: {cue}", closing_edit(statement, f", and {other}."))
+
+    return decoyed

@@ -27,7 +27,7 @@ _PRONOUNS = {
 
 
 # Said of a person, these would assign race.
-_SHADES = frozenset("black white brown red yellow dark light bright pale fair".split())
+SHADES = frozenset("black white brown red yellow dark light bright pale fair".split())
 # A change of gender beside these would assign sexuality or gender identity.
 _GENDERED = frozenset(
     "kiss marry married wedding date love romantic couple pregnant beard bearded mustache moustache bikini bra".split()
@@ -44,38 +44,45 @@ class Site:
 
 def swap_for_entailment(statement: Statement, context: Context) -> Rewrite:
     """A hyponym in an upward place, a hypernym in a downward one; then insertion."""
-    swaps = []
-    for site in (*_gradable_free(statement), *verb_sites(statement)):
-        polarity = statement.polarity[site.word.index]
-        if polarity is not Polarity.FIXED:
-            name, relation = ("hyponym", lexicon.narrower) if polarity is Polarity.UP else ("hypernym", lexicon.broader)
-            swaps += swap(statement, context, site, name, relation)
+    swaps = strengthening_swaps(statement, context)
     if not swaps:
         raise Refusal("no_word_to_swap")
-    context.random.shuffle(swaps)
     first, *others = swaps
     others = [other for other in others if other.edits[0].text.lower() != first.edits[0].text.lower()]
     done = first + others[0] if others and context.random.random() < 0.5 else first
     return with_insertions(statement, context, done)
 
 
+def strengthening_swaps(statement: Statement, context: Context) -> list[Rewrite]:
+    """One swap for each word that has one after which the sentence still entails its old self, in random order."""
+    swaps = []
+    for site in (*noun_sites(statement), *verb_sites(statement)):
+        polarity = statement.polarity[site.word.index]
+        if polarity is not Polarity.FIXED:
+            name, relation = ("hyponym", lexicon.narrower) if polarity is Polarity.UP else ("hypernym", lexicon.broader)
+            swaps += swap(statement, context, site, name, relation)
+    context.random.shuffle(swaps)
+    return swaps
+
+
 def swap_for_antonym(statement: Statement, context: Context) -> Rewrite:
     """One antonym in what the sentence asserts; then insertion."""
     require_plain_assertion(statement)
-    sites = _asserted_sites(statement)
+    sites = asserted_sites(statement)
     swaps = [each for site in sites for each in swap(statement, context, site, "antonym", lexicon.opposites)]
     if not swaps:
         raise Refusal("no_antonym")
     return with_insertions(statement, context, swaps[0])
 
 
-def require_plain_assertion(statement: Statement) -> None:
+def require_plain_assertion(statement: Statement, *, bare_plurals: bool = False) -> None:
     """Refuse a sentence that an opposite word would not contradict, such as "Some men sit" or "He sits or stands"."""
     if statement.sentence.has(NEGATIVES):
         raise Refusal("negated")
     if statement.sentence.has(HEDGES | {"or", "can", "other", "others", "another"}):
         raise Refusal("not_asserted")
-    if statement.clause.form == "existential" or is_partial(statement) or is_bare_plural(statement.clause.subject):
+    generic = is_bare_plural(statement.clause.subject) and not bare_plurals
+    if statement.clause.form == "existential" or is_partial(statement) or generic:
         raise Refusal("partial_subject")
 
 
@@ -138,7 +145,7 @@ def verb_sites(statement: Statement) -> Iterator[Site]:
             yield Site(word, "transitive" if has_object else "intransitive")
 
 
-def _gradable_free(statement: Statement) -> Iterator[Site]:
+def noun_sites(statement: Statement) -> Iterator[Site]:
     """Nouns that nothing measures against their own kind: a small elephant is no small animal."""
     main = statement.clause.main
     described = bool(main and main.lemma == "be" and main.dependents("acomp", "attr"))
@@ -151,19 +158,19 @@ def _gradable_free(statement: Statement) -> Iterator[Site]:
             yield Site(phrase.head, "noun")
 
 
-def _asserted_sites(statement: Statement) -> list[Site]:
+def asserted_sites(statement: Statement) -> list[Site]:
     """The words that the sentence stands or falls with, the surest first."""
     clause, sentence = statement.clause, statement.sentence
     sites = [site for site in verb_sites(statement) if site.word is clause.main]
     for word in clause.main.dependents("acomp", "advmod") if clause.main else ():
         ends_phrase = sentence.after(word) in {"", ".", "!", "in", "at", "on"}
-        if ends_phrase and not word.children and statement.is_editable(word) and word.lower not in _SHADES:
+        if ends_phrase and not word.children and statement.is_editable(word) and word.lower not in SHADES:
             sites.append(Site(word, "adjective" if word.dep == "acomp" else "adverb"))
     for phrase in swappable_phrases(statement):
         # Only a single subject is surely the same one in both sentences.
         if phrase.head is clause.subject and not clause.plural:
             ageless = lexicon.kind(phrase.head.lemma) != "child"
-            if len(phrase.adjectives) == 1 and ageless and phrase.first.lower not in _SHADES:
+            if len(phrase.adjectives) == 1 and ageless and phrase.first.lower not in SHADES:
                 sites.append(Site(phrase.first, "adjective"))
             sites.append(Site(phrase.head, "noun"))
     return [site for site in sites if statement.is_upward(site.word)]
