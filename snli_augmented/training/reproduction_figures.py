@@ -27,7 +27,7 @@ def model_figure(report: Record, comparison: Record) -> Figure:
     arms = comparison["arms"].values()
     names = [name for name in (report["split"], f"{report['split']}_hard") if all(name in a["accuracy"] for a in arms)]
     series = {name: [(arm["accuracy"][name]["mean"], arm["accuracy"][name]["sd"]) for arm in arms] for name in names}
-    title = f"{comparison['model']}, {report['pairs']:,} original pairs, {comparison['steps']:,} steps"
+    title = f"{comparison['model']}\n{report['pairs']:,} original pairs, {comparison['steps']:,} steps"
     return _finish(*_bars(list(comparison["arms"]), series), title)
 
 

@@ -1,11 +1,15 @@
 """The train stage: one result for each arm and seed. It needs no parser, no fastText and no network."""
 
 import multiprocessing
+import os
 import re
 import shutil
+import signal
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, replace
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import torch
@@ -23,12 +27,13 @@ from snli_augmented.training.prediction import Classifier
 from snli_augmented.training.reproduction_folder import RESULTS, SETS, SUITE, VALIDATION, Folder, Record
 from snli_augmented.training.reproduction_plan import Arm, Training, default_steps
 
-MODELS = "models"
+# Apart, so that a command that drops its weights never touches those that another kept.
+MODELS, WORK = "models", "work"
 
 
 @dataclass(frozen=True)
 class Run:
-    """One arm and seed. `name` is its place under `results` and under `models`; `training` is what all runs share."""
+    """One arm and seed. `name` is the place of its result and its model; `training` is what all runs share."""
 
     arm: Arm
     options: TrainOptions
@@ -65,7 +70,7 @@ def train_all(folder: Folder, runs: Sequence[Run], *, jobs: int = 1, keep_weight
         return
     threads = max(1, torch.get_num_threads() // jobs)
     # CUDA does not survive a fork.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), torch.set_num_threads, (threads,))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (threads,))
     try:
         for done in as_completed([pool.submit(train_one, folder, run, keep_weights) for run in runs]):
             yield done.result()
@@ -75,7 +80,7 @@ def train_all(folder: Folder, runs: Sequence[Run], *, jobs: int = 1, keep_weight
 
 def train_one(folder: Folder, run: Run, keep_weights: bool) -> Record:
     """Train from the run's last checkpoint, if it has one, then evaluate."""
-    result, output = f"{RESULTS}/{run.name}", folder.path / MODELS / run.name
+    result, output = f"{RESULTS}/{run.name}", folder.path / (MODELS if keep_weights else WORK) / run.name
     with folder.lock(result):
         if not is_finished(folder, run):
             splits = DatasetDict(train=folder.read_train(run.arm.data), validation=folder.read_rows(VALIDATION))
@@ -86,6 +91,18 @@ def train_one(folder: Folder, run: Run, keep_weights: bool) -> Record:
             if not keep_weights:
                 shutil.rmtree(output)
     return folder.read(result)
+
+
+def _start_worker(threads: int) -> None:
+    """Take a share of the cores, and end with the command: a worker left to itself would start the next run."""
+    torch.set_num_threads(threads)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+
+
+def _end_with(parent: BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
 
 
 def _read_sets(folder: Folder) -> EvaluationSets:
