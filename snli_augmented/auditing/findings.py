@@ -11,7 +11,7 @@ from snli_augmented.auditing.metrics import Scores
 # Large splits make any difference significant, so a difference must also be large enough to matter.
 ACCURACY_TOLERANCE = 0.03
 AUC_TOLERANCE = 0.04
-# A probe that learnt nothing answers nearly the same for every row. What ranks its answers then is its seed.
+# A fastText that learnt nothing answers nearly the same for every row. What ranks its answers then is its seed.
 LEAST_BITS = 0.001
 
 ABOVE, BELOW, AT_CHANCE, TOO_FEW = "above chance", "below chance", "at chance", "too few rows"
@@ -54,7 +54,7 @@ def summarise(family: str, view: str, setup: str, train_rows: int, runs: Sequenc
     auc = fmean(areas) if areas else None
     usable_bits = fmean(run.usable_bits for run in runs)
     status = _status(accuracy, interval, auc, np.sum(runs[0].confusion, axis=1))
-    if status in (ABOVE, BELOW) and all(abs(run.usable_bits) < LEAST_BITS for run in runs):
+    if family == "fasttext" and status in (ABOVE, BELOW) and all(abs(run.usable_bits) < LEAST_BITS for run in runs):
         status = NO_SIGNAL
     return Finding(
         family=family,
