@@ -58,9 +58,9 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("`--public` needs `--push-to-hub REPO_ID`.")
 
     from snli_augmented.building.hub import full_repo_id, require_login
+    from snli_augmented.building.processes import on_main, process_state
     from snli_augmented.training.data import load_splits
     from snli_augmented.training.finetune import finetune
-    from snli_augmented.training.processes import on_main, process_state
     from snli_augmented.training.publish import check_repo, push_model
 
     state, output = process_state(), args.output.expanduser()

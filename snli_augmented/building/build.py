@@ -28,6 +28,8 @@ def augment(
     seed: int | None = None,
     insertion_chance: float | None = None,
     masked_lm: str | None = None,
+    encoder: str | None = None,
+    judge: str | None = None,
     parser: str | None = None,
     **read_options: Any,
 ) -> Data:
@@ -48,6 +50,8 @@ def augment(
         seed=seed,
         insertion_chance=insertion_chance,
         masked_lm=masked_lm,
+        encoder=encoder,
+        judge=judge,
         parser=parser,
     )
     corpus = load_corpus(data, ReadOptions(**read_options))

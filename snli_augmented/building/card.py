@@ -27,7 +27,7 @@ def render_card(manifest: Manifest | None = None) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(code=_code, number="{:,}".format, asdict=asdict)
+    environment.filters.update(code=code_span, number="{:,}".format, asdict=asdict)
     return environment.get_template("card.md.jinja").render(
         metadata=yaml.safe_dump(_metadata(manifest, is_snli=is_snli, is_demo=is_demo), sort_keys=False),
         build=manifest,
@@ -55,7 +55,7 @@ def _metadata(manifest: Manifest | None, *, is_snli: bool, is_demo: bool) -> dic
     return metadata
 
 
-def _code(value: object) -> str:
+def code_span(value: object) -> str:
     """Return a Markdown code span that nothing in `value` can break out of, outside a table."""
     text = " ".join(str(value).split())
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))

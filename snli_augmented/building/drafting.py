@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -80,9 +81,7 @@ class Drafter:
         # By hypothesis, so that a batch parses and embeds each once for both its labels.
         ordered = chosen[np.argsort(self.needs.hypothesis[chosen], kind="stable")]
         table = Dataset(pa.table({"need": ordered}), fingerprint="needs")
-        self._tables.append(
-            map_batches(table, self._draft_batch, DRAFTS, batch_size=_BATCH, fn_kwargs={"advance": advance})
-        )
+        self._tables.append(map_batches(table, partial(self._draft_batch, advance=advance), DRAFTS, batch_size=_BATCH))
         return np.isin(chosen, self._tables[-1].data["need"].to_numpy())
 
     def drafts(self) -> Dataset:

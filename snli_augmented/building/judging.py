@@ -9,25 +9,24 @@ from datasets import Dataset, Features, List, Value
 from snli_augmented.building.shards import Batch, map_shards
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.models.judge import Judge
-from snli_augmented.premises.cases import Draft
+from snli_augmented.premises.rule import Check
 
-_CONFIRMED = {ENTAILMENT: 0.9, NEUTRAL: 0.9, CONTRADICTION: 0.95}
+_CONFIRMED = {ENTAILMENT: 0.95, NEUTRAL: 0.75, CONTRADICTION: 0.97}
 
 
 class Judging:
     def __init__(self, judge: str) -> None:
         self.model = Judge.load(judge)
 
-    def accepts(self, drafts: Sequence[Draft], hypotheses: Sequence[str], labels: Sequence[int]) -> list[bool]:
-        """Whether each draft passes its check."""
-        table = Dataset.from_dict({"premise": ["".join(draft.pieces) for draft in drafts], "hypothesis": hypotheses})
+    def chances(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[float]]:
+        table = Dataset.from_dict({"premise": premises, "hypothesis": hypotheses})
         features, runner = Features({"chances": List(Value("float32"))}), self.model.runner
         judged = map_shards("Judging", runner.key, table, partial(_judge, self.model), features, size=runner.shard_size)
-        return [_passes(*each) for each in zip(drafts, labels, judged["chances"][:], strict=True)]
+        return judged["chances"][:]
 
 
-def _passes(draft: Draft, label: int, chances: Sequence[float]) -> bool:
-    if draft.check == "confirm":
+def passes(check: Check, label: int, chances: Sequence[float]) -> bool:
+    if check == "confirm":
         return chances[label] >= _CONFIRMED[label]
     # A weakened sentence fails by still entailing. That the judge's bias calls it a contradiction is no objection.
     return chances[ENTAILMENT] < 0.2 if label == NEUTRAL else chances[label] >= 0.8

@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path, PurePath
-from typing import Self
+from typing import Any, Self
 
 from datasets import DatasetDict
 
@@ -65,10 +65,11 @@ class Manifest:
 
 def describe(splits: DatasetDict, corpus: Corpus, new: NewRows, settings: Settings, config: str | None) -> Manifest:
     """Return the manifest of splits that are not yet written."""
-    parser = settings.parser and _without_path(settings.parser)
+    models = {name: getattr(settings, name) for name in ("masked_lm", "encoder", "judge", "parser")}
+    published: dict[str, Any] = {name: model and _without_path(model) for name, model in models.items()}
     return Manifest(
         config=config or "default",
-        settings=replace(settings, masked_lm=_without_path(settings.masked_lm), parser=parser),
+        settings=replace(settings, **published),
         recipe_version=RECIPE_VERSION,
         source=corpus.name,
         source_fingerprint=corpus.fingerprint,

@@ -1,16 +1,28 @@
 """The default recipe's first try at each need: retrieved, revised and reworded premises, checked by the judge."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from snli_augmented.building.drafting import Drafter, Job
-from snli_augmented.building.judging import Judging
+from snli_augmented.building.judging import Judging, passes
 from snli_augmented.building.searching import PremiseSearch
+from snli_augmented.labels import ENTAILMENT
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.models.inference import public_name
-from snli_augmented.premises.cases import NATURAL, Draft, drafts
+from snli_augmented.premises.cases import Draft, as_draft, natural_rewrites
+from snli_augmented.premises.cues import Cues, cues_of
 from snli_augmented.premises.retrieval import Library
-from snli_augmented.premises.rule import Context
+from snli_augmented.premises.rule import Context, Rewrite
 from snli_augmented.premises.scenery import Scenery
+
+_MAX_CONFIRMATIONS = 3
+
+
+class Offer(NamedTuple):
+    done: Rewrite
+    draft: Draft
+    handicap: float
+    cues: list[str]
 
 
 class NaturalDrafter:
@@ -24,40 +36,61 @@ class NaturalDrafter:
             public_name(settings.encoder): self.search.model.runner.revision,
         }
         self._scenery = Scenery(drafter.sample_premises(), drafter.vocabulary)
-        self._library = Library(drafter.parses.statement)
+        drafter.parses.add(drafter.pairs.premises)
+        self._library = Library(drafter.pairs.premises, drafter.parses.statement)
+        self._cues = Cues()
 
     def __call__(self, jobs: Sequence[Job]) -> None:
-        """Give each job the first of its drafts that passes. The judge sees one draft of every open job at a time."""
+        """Give each job its best offer that passes. The judge sees one offer of every open job at a time."""
         neighbours = self.search.nearest([job.hypothesis for job in jobs])
-        self._drafter.parses.add(
-            text for job in jobs for text in (self._source_premise(job), *neighbours[job.hypothesis])
+        pending: Iterable[tuple[Job, list[Offer]]] = (
+            (job, self._offers(job, neighbours[job.hypothesis])) for job in jobs
         )
-        pending = [(job, self._drafts(job, neighbours[job.hypothesis])) for job in jobs]
-        while pending:
-            waiting = []
-            for job, candidates in pending:
-                job.draft = next(candidates, None)
-                if job.draft:
-                    job.taken.add(job.draft.pieces)
-                    waiting += [(job, job.draft, candidates)] if job.draft.check else []
-            verdicts = self.judging.accepts(
-                [draft for _, draft, _ in waiting],
-                [job.hypothesis for job, _, _ in waiting],
-                [job.label for job, _, _ in waiting],
+        while waiting := [(job, offer, rest) for job, rest in pending if (offer := self._propose(job, rest))]:
+            verdicts = self.judging.chances(
+                ["".join(offer.draft.pieces) for _, offer, _ in waiting], [job.hypothesis for job, _, _ in waiting]
             )
-            pending = []
-            for (job, draft, candidates), accepted in zip(waiting, verdicts, strict=True):
+            rejected = []
+            for (job, offer, rest), chances in zip(waiting, verdicts, strict=True):
                 job.judge_calls += 1
-                if not accepted:
-                    job.passed.append(f"{draft.operations[0].partition(':')[0]}: judge_disagreed")
-                    pending.append((job, candidates))
+                if offer.done.check and not passes(offer.done.check, job.label, chances):
+                    job.passed.append(f"{offer.draft.operations[0].partition(':')[0]}: judge_disagreed")
+                    job.draft = None
+                    self._count(job, offer, -1)
+                    rejected.append((job, rest))
+            pending = rejected
 
-    def _drafts(self, job: Job, neighbours: list[str]) -> Iterator[Draft]:
-        drafter = self._drafter
+    def _propose(self, job: Job, offers: list[Offer]) -> Offer | None:
+        """Give the job its best remaining offer, and return that offer if the judge has to see it."""
+        allowed = [
+            offer
+            for offer in offers
+            if offer.draft.pieces not in job.taken
+            and not (offer.done.entry and offer.done.entry.is_used_up)
+            and (job.judge_calls < _MAX_CONFIRMATIONS or offer.done.check != "confirm")
+        ]
+        if not allowed:
+            return None
+        offer = min(allowed, key=lambda offer: offer.handicap + self._cues.leak(offer.cues, job.label))
+        job.draft = offer.draft
+        job.taken.add(offer.draft.pieces)
+        self._count(job, offer, 1)
+        is_joined = any(operation.partition(":")[0] == "and" for operation in offer.done.operations)
+        if job.label == ENTAILMENT and offer.done.text is None and not is_joined:
+            self._library.add_written(self._drafter.parses.statement(job.hypothesis), offer.done)
+        return offer if offer.done.check else None
+
+    def _count(self, job: Job, offer: Offer, change: int) -> None:
+        self._cues.count(offer.cues, job.label, change)
+        if offer.done.entry:
+            offer.done.entry.uses[job.label] += change
+
+    def _offers(self, job: Job, neighbours: list[str]) -> list[Offer]:
+        drafter, pairs = self._drafter, self._drafter.pairs
         try:
             statement = drafter.parses.statement(job.hypothesis)
         except Refusal:
-            return
+            return []
         context = Context(
             drafter.vocabulary,
             drafter.bystanders,
@@ -66,11 +99,13 @@ class NaturalDrafter:
             job.own_premises,
             scenery=self._scenery,
             library=self._library,
-            neighbours=[text for text in neighbours if (text,) not in job.taken],
-            source_premise=self._source_premise(job),
-            source_label=int(drafter.pairs.labels[job.source_row]),
+            neighbours=neighbours,
+            offered={*job.own_premises, *(text for text in neighbours if (text,) in job.taken)},
+            source_premise=pairs.premises[pairs.premise_of_row[job.source_row]],
+            source_label=int(pairs.labels[job.source_row]),
         )
-        yield from drafts(NATURAL, statement, job.label, context, job.passed, job.taken)
-
-    def _source_premise(self, job: Job) -> str:
-        return self._drafter.pairs.premises[self._drafter.pairs.premise_of_row[job.source_row]]
+        offers = []
+        for done, handicap in natural_rewrites(statement, job.label, context, job.passed):
+            draft = as_draft(statement, done)
+            offers.append(Offer(done, draft, handicap, cues_of(draft.pieces, draft.gaps, job.hypothesis)))
+        return offers

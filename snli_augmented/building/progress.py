@@ -9,7 +9,7 @@ from datasets.utils import tqdm
 
 @contextmanager
 def progress(step: str, total: int) -> Iterator[Callable[[int], object]]:
-    """Show this step's bar, with its time left, in the place of those inside it. Gives the function that advances it."""
+    """Show this step's bar in the place of those inside it, and give the function that advances it."""
     shown = not datasets.are_progress_bars_disabled()
     with tqdm(desc=step, total=total, unit=" rows", smoothing=0.1) as bar:
         datasets.disable_progress_bars()

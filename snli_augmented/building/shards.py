@@ -4,11 +4,14 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from datasets import Dataset, Features
 from pyarrow import feather
@@ -17,6 +20,8 @@ from snli_augmented.building.settings import RECIPE_VERSION
 from snli_augmented.cache import cache_folder
 
 Batch = dict[str, list[Any]]
+
+_is_shared = ContextVar("is_shared", default=False)
 
 
 def map_batches(table: Dataset, function: Callable[[Batch], Any], features: Features, **options: Any) -> Dataset:
@@ -47,7 +52,34 @@ def map_shards(
 ) -> Dataset:
     """Map `function` over shards of `size` rows. A shard is stored under its content and `key`, so none is stale."""
     stored = partial(_run_shard, cache_folder("shards"), [RECIPE_VERSION, step, key], function, features.arrow_schema)
-    return map_batches(table, stored, features, batch_size=size, desc=step, num_proc=workers if workers > 1 else None)
+    if not _is_shared.get():
+        return map_batches(
+            table, stored, features, batch_size=size, desc=step, num_proc=workers if workers > 1 else None
+        )
+
+    from accelerate.utils import gather_object
+
+    from snli_augmented.building.processes import process_state
+
+    state = process_state()
+    owners = np.arange(len(table)) // size % state.num_processes
+    mine = table.select(np.flatnonzero(owners == state.process_index), keep_in_memory=True)
+    parts = gather_object([map_batches(mine, stored, features, batch_size=size, desc=step).data.table])
+    whole = pa.concat_tables(parts).take(np.argsort(np.argsort(owners, kind="stable")))
+    return Dataset(whole, fingerprint=uuid.uuid4().hex)
+
+
+@contextmanager
+def shared_among_processes() -> Iterator[None]:
+    """Deal the shards out to the processes of this launch. All must run the same build, and all get every result.
+
+    This is never the default: a script that builds in its main process alone would wait for the others for ever.
+    """
+    token = _is_shared.set(True)
+    try:
+        yield
+    finally:
+        _is_shared.reset(token)
 
 
 def _run_shard(

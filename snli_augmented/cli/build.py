@@ -1,15 +1,18 @@
 """Add new premises to a corpus, and write it as a folder that load_dataset opens."""
 
 import argparse
+import os
 import textwrap
 from collections import Counter
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from snli_augmented.building.configs import SNLI, choose_settings, default_source
 from snli_augmented.building.settings import CONFIGS, RECIPES, Settings
 from snli_augmented.cli.reading import add_read_options, read_options
+from snli_augmented.cli.terminal import printable
 from snli_augmented.labels import LABELS
 
 if TYPE_CHECKING:
@@ -47,6 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"the Hub id or folder of the model that inserts (default: {Settings.masked_lm})",
     )
     group.add_argument(
+        "--encoder", metavar="MODEL", help=f"the model that finds near premises (default: {Settings.encoder})"
+    )
+    group.add_argument("--judge", metavar="MODEL", help=f"the NLI model that checks labels (default: {Settings.judge})")
+    group.add_argument(
         "--parser", metavar="PIPELINE", help="an installed spaCy pipeline or a folder (default: fetch en_core_web_sm)"
     )
     add_read_options(parser)
@@ -62,9 +69,17 @@ def run(args: argparse.Namespace) -> None:
         args.config, **{field.name: getattr(args, field.name, None) for field in fields(Settings)}
     )
     output = args.output.expanduser()
-    check_output(output)
-    corpus = load_corpus(default_source(args.config) if args.source is None else args.source, read_options(args))
-    splits, manifest = build(corpus, settings, args.config)
+    source = default_source(args.config) if args.source is None else args.source
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        from snli_augmented.building.launch import build_together
+
+        built = build_together(partial(load_corpus, source, read_options(args)), settings, args.config, output)
+        if built is None:
+            return
+        splits, manifest = built
+    else:
+        check_output(output)
+        splits, manifest = build(load_corpus(source, read_options(args)), settings, args.config)
     write_folder(output, splits, manifest)
 
     _print_counts(manifest)
@@ -97,4 +112,4 @@ def _print_samples(train: "Dataset", manifest: "Manifest") -> None:
             row = train[index] | {"operations": "; ".join(train[index]["operations"])}
             print(f"\n{case} (label: {LABELS[row['label']]})")
             for column in ("premise", "hypothesis", "operations"):
-                print(f"  {column:<12}{textwrap.shorten(row[column], 200)}")
+                print(f"  {column:<12}{printable(textwrap.shorten(row[column], 200))}")

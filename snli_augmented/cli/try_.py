@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from snli_augmented.building.trial import Attempt
 
 REASONS = {
+    "already_written": "every premise that it gives was already written",
     "alternatives": "it offers alternatives, and denying one leaves the other",
     "double_negation": "it has more than one negation",
     "hedged": "it is hedged or conditional, so its negation could be true as well",

@@ -92,7 +92,7 @@ class Runner:
     ) -> None:
         self.revision = _revision(model)
         self.device = device or best_device()
-        self.shard_size = 4096 if self.device.type == "cpu" else 32_768
+        self.shard_size = 2048 if self.device.type == "cpu" else 32_768
         self.dtype = dtype or best_dtype(self.device)
         self.key = [self.revision, self.device.type, str(self.dtype)]
         """All that decides a result besides the input."""

@@ -3,13 +3,13 @@
 Rows go first to the hypotheses whose label a probe finds most obvious. Taken in one go, that inverts the bias. So the
 probe is refitted in rounds, and scored on a gauge: hypotheses whose labels never inform a choice. Its score there says
 how much of the first bias is left, and so how hard the next round should push against it. (Out-of-fold scores cannot
-serve as the gauge: the rows added to one fold carry the other folds' labels, and the bias looks gone long before it is.)
+serve as the gauge: the rows added to one fold carry the other folds' labels, and the bias looks gone too early.)
 """
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from sklearn.metrics import roc_auc_score
 
 from snli_augmented.planning.choice import Attempt, Queues
@@ -55,8 +55,12 @@ def choose_to_level(
 
 
 def _margins(needs: Needs, logits: np.ndarray) -> np.ndarray:
-    """The log odds of each need's source label against its target label."""
-    return logits[needs.hypothesis, needs.source] - logits[needs.hypothesis, needs.target]
+    """The log odds of each need's source label against its target label.
+
+    The target weighs a little more, since a row moves a probe by as much as its label surprises it.
+    """
+    logs = log_softmax(logits, axis=1)
+    return 0.7 * logs[needs.hypothesis, needs.source] - logs[needs.hypothesis, needs.target]
 
 
 def _auc(counts: np.ndarray, logits: np.ndarray) -> float:

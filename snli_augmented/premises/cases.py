@@ -1,6 +1,6 @@
 """Which rules write a premise for each wanted label, in each recipe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
@@ -13,38 +13,46 @@ from snli_augmented.premises.quantifiers import change_quantifier
 from snli_augmented.premises.retrieval import retrieve
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
 from snli_augmented.premises.rewording import describe_subject, say_less, say_more, say_otherwise
-from snli_augmented.premises.rule import Check, Context, Rewrite, Rule
+from snli_augmented.premises.rule import Context, Rewrite, Rule
 from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, with_decoy
 from snli_augmented.premises.swaps import swap_for_antonym, swap_for_entailment
 
-Table = dict[int, list[tuple[Rule, float]]]
-"""For each label, rules in order, each with the chance that it is tried. The first that succeeds writes the premise."""
-
-THESIS: Table = {
+# For each label, rules in order, each with the chance that it is tried. The first that succeeds writes the premise.
+THESIS: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [(join_with_or, 1)],
     ENTAILMENT: [(join_with_and, 0.3), (swap_for_entailment, 1), (insert_words, 1), (join_with_and, 1)],
     CONTRADICTION: [(swap_for_antonym, 1), (negate, 1), (change_quantifier, 1), (deny_whole, 1)],
 }
 
-# The default recipe tries these first, and leaves the rest to the thesis's rules.
-NATURAL: Table = {
+# The default recipe asks every rule, some more than once, and takes the draft that gives its label away least.
+# The number is a handicap in that contest: real text has a head start.
+NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
-        (retrieve(NEUTRAL), 1),
-        (revise_to_omit, 1),
-        (retrieve(NEUTRAL), 0.5),
-        (with_decoy(say_less, "not", "and"), 1),
-        (describe_subject, 1),
+        (revise_to_omit, -0.4),
+        (retrieve(NEUTRAL, written=False), -0.3),
+        *[(retrieve(NEUTRAL, written=True), 0.0)] * 2,
+        *[(say_less, 0.0)] * 2,
+        (with_decoy(say_less, "not", "and"), 0.3),
+        (describe_subject, 0.3),
+        (join_with_or, 0.6),
     ],
     ENTAILMENT: [
-        (retrieve(ENTAILMENT), 1),
-        (revise_to_agree, 1),
-        (retrieve(ENTAILMENT), 1),
-        (with_decoy(say_more, "not", "or"), 1),
+        (retrieve(ENTAILMENT, written=False), -0.8),
+        (revise_to_agree, -0.8),
+        *[(say_more, 0.0)] * 3,
+        (with_decoy(say_more, "not", "or"), 0.3),
+        (swap_for_entailment, 0.3),
+        (join_with_and, 0.6),
     ],
     CONTRADICTION: [
-        (retrieve(CONTRADICTION), 1),
-        (revise_to_exclude, 1),
-        (with_decoy(say_otherwise, "or", "and"), 1),
+        (revise_to_exclude, -0.4),
+        (retrieve(CONTRADICTION, written=False), -0.3),
+        *[(retrieve(CONTRADICTION, written=True), 0.0)] * 2,
+        *[(say_otherwise, 0.0)] * 2,
+        (with_decoy(say_otherwise, "or", "and"), 0.3),
+        (swap_for_antonym, 0.3),
+        (negate, 0.6),
+        (change_quantifier, 0.6),
     ],
 }
 
@@ -56,7 +64,6 @@ class Draft:
     pieces: tuple[str, ...]
     gaps: tuple[tuple[str, ...], ...]
     operations: tuple[str, ...]
-    check: Check | None = None
 
 
 def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
@@ -65,42 +72,50 @@ def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
     return text if pieces[0] else capitalised(text)
 
 
-def drafts(
-    table: Table, statement: Statement, label: int, context: Context, passed: list[str], taken: set[tuple[str, ...]]
-) -> Iterator[Draft]:
-    """Each rule's draft in turn. Each refusal on the way is added to `passed`.
-
-    A draft whose pieces are in `taken` was already written for this hypothesis, and gets a further clause to set it
-    apart.
-    """
-    for rule, chance in table[label]:
-        if context.random.random() >= chance:
-            continue
-        try:
-            done = rule(statement, context)
-            draft = _draft(statement, done)
-            if draft.pieces in taken:
-                if done.text is not None:
-                    raise Refusal("already_written")
-                joined = {"and", "or"} & {operation.partition(":")[0] for operation in done.operations}
-                draft = _draft(
-                    statement, rule(statement, context) if joined else done + and_bystander(statement, context)
-                )
-        except Refusal as refusal:
-            passed.append(f"{rule.__name__}: {refusal}")
-        else:
-            yield draft
+def as_draft(statement: Statement, done: Rewrite) -> Draft:
+    pieces, gaps = apply(statement.sentence.text if done.text is None else done.text, done.edits)
+    return Draft(tuple(pieces), tuple(gaps), done.operations)
 
 
 def draft_premise(
     statement: Statement, label: int, context: Context, passed: list[str], taken: set[tuple[str, ...]]
 ) -> Draft:
-    """The first draft by the thesis's rules, whose labels need no judge; or the last rule's refusal."""
-    for draft in drafts(THESIS, statement, label, context, passed, taken):
-        return draft
-    raise Refusal(passed[-1].partition(": ")[2])
+    """Return the first draft by the thesis's rules, whose labels need no judge; or raise the last rule's refusal.
+
+    Each refusal on the way is added to `passed`. A draft whose pieces are in `taken` was already written for this
+    hypothesis. If the rule has no other, it gets a further clause to set it apart.
+    """
+    refusal = Refusal("no_rule")
+    for rule, chance in THESIS[label]:
+        if context.random.random() < chance:
+            try:
+                return _new_draft(rule, statement, context, taken)
+            except Refusal as error:
+                passed.append(f"{rule.__name__}: {error}")
+                refusal = error
+    raise refusal
 
 
-def _draft(statement: Statement, done: Rewrite) -> Draft:
-    pieces, gaps = apply(statement.sentence.text if done.text is None else done.text, done.edits)
-    return Draft(tuple(pieces), tuple(gaps), done.operations, done.check)
+def natural_rewrites(
+    statement: Statement, label: int, context: Context, passed: list[str]
+) -> list[tuple[Rewrite, float]]:
+    """Each rewrite that the default recipe's rules offer, with its handicap. Refusals are added to `passed`."""
+    offers, refused = [], set()
+    for rule, handicap in NATURAL[label]:
+        if rule.__name__ not in refused:
+            try:
+                offers.append((rule(statement, context), handicap))
+            except Refusal as refusal:
+                passed.append(f"{rule.__name__}: {refusal}")
+                refused.add(rule.__name__)
+    return offers
+
+
+def _new_draft(rule: Rule, statement: Statement, context: Context, taken: set[tuple[str, ...]]) -> Draft:
+    for _ in range(4):
+        done = rule(statement, context)
+        if (draft := as_draft(statement, done)).pieces not in taken:
+            return draft
+    if {"and", "or"} & set(done.operations):
+        raise Refusal("already_written")
+    return as_draft(statement, done + and_bystander(statement, context))

@@ -57,13 +57,18 @@ def _endings(statement: Statement) -> Iterator[Omission]:
         top = [word for word in lost if word.head.index < opener.index]
         if opener.lower not in _ADJUNCT_OPENERS or len(top) > 1 + (opener.lower == "and") or not top:
             continue
-        if top[-1].dep not in {"prep", "advcl", "conj"} or (top[-1].dep == "conj" and not top[-1].is_verb):
+        if top[-1].dep not in {"prep", "advcl", "xcomp", "conj"} or (top[-1].dep == "conj" and not top[-1].is_verb):
             continue
         complete = previous.is_noun or previous.lower in {"outside", "inside", "together", "outdoors", "indoors"}
-        if previous is main and main.lemma not in _NEEDY and not any(word.dep == "dobj" for word in top[-1].children):
+        shares_object = top[-1].dep == "conj" and top[-1].dependents("dobj")
+        if top[-1].dep == "xcomp" and (opener.lower != "to" or main.lemma in _NEEDY):
+            continue
+        if previous is main and main.lemma not in _NEEDY and not shares_object:
             complete = main.tag != "VBN"
         elif main.lemma in {"put", "place", "set", "make", "spend", "keep", "give", "get"}:
             complete = False
+        if statement.clause.form == "existential" and opener.index <= statement.clause.subject.index + 1:
+            complete = complete and opener.lower != "outside"
         if complete and not in_compound(words, opener) and not main.dependents("ccomp"):
             yield lost, _drop(statement, lost, Edit(previous.end, last.end))
 
@@ -92,7 +97,7 @@ def _adjectives(statement: Statement, context: Context) -> Iterator[Omission]:
             if (
                 adjective.tag == "JJ"
                 and not implied
-                and adjective.lower not in {"other", "own", "different", "various"}
+                and adjective.lower not in {"other", "own", "different", "various", "grown"}
             ):
                 yield [adjective], _drop(statement, [adjective], Edit(adjective.start, following.end, following.text))
 

@@ -1,151 +1,117 @@
-"""Find a real premise near the hypothesis whose words are evidence for the wanted label.
+"""Find a premise that already exists: a real one, or one that was written for another hypothesis.
 
-The judge shares SNLI's bias, and calls "sleeping" a contradiction of almost anything. So it is asked only about
-premises that the lexicon already supports, which also saves most of its calls.
+Written premises are shelved beside the real ones because they are made of a hypothesis's words. Used under one label
+only, those words would give the label away from the premise's side.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
-from snli_augmented.language import lexicon
+from snli_augmented.labels import CONTRADICTION, ENTAILMENT
+from snli_augmented.language.edits import Edit
+from snli_augmented.language.modifiers import GROUPS_BY_WORD
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
-from snli_augmented.language.vagueness import VAGUE, content_words
+from snli_augmented.premises.evidence import ABSORBING, EVIDENCE, Gist, excluded_by, gist
 from snli_augmented.premises.quantifiers import is_partial
-from snli_augmented.premises.rivals import NUMBERS, excluders
-from snli_augmented.premises.rule import Context, Rewrite
+from snli_augmented.premises.rivals import excluders
+from snli_augmented.premises.rule import Context, Rewrite, Rule
 
-MAX_USES = 4
-# A premise drops this many ranks for each time that it was used with the same label.
-_RANKS_PER_USE = 12
-
-
-@dataclass(frozen=True, slots=True)
-class Gist:
-    """Who does what, and what else is mentioned."""
-
-    subject: str
-    number: str
-    """A number word, "one", or "many"."""
-    verb: str
-    lemmas: tuple[str, ...]
-
-    def mentions(self, lemma: str) -> bool:
-        """Whether the lemma, or a kind of it, is there."""
-        return any(lemma in lexicon.ancestors(each) for each in self.lemmas)
+MAX_USES = 5
+_SAMPLED = 6
+_UNASSERTED = NEGATIVES | UNIVERSALS | HEDGES | {"or", "only"}
 
 
-def gist(statement: Statement) -> Gist:
-    clause = statement.clause
-    counted = clause.opening.lower in NUMBERS and not clause.coordinated
-    number = (
-        clause.opening.lower
-        if counted
-        else "many"
-        if clause.plural or lexicon.kind(clause.subject.lemma) == "crowd"
-        else "one"
-    )
-    lemmas = tuple(sorted(content_words(statement.sentence.words)))
-    return Gist(clause.subject.lemma, number, clause.main.lemma if clause.main else "", lemmas)
+@dataclass(slots=True, eq=False)
+class Entry:
+    text: str
+    gist: Gist
+    edits: tuple[Edit, ...] = ()
+    uses: list[int] = field(default_factory=lambda: [0, 0, 0])
+
+    @property
+    def is_used_up(self) -> bool:
+        return sum(self.uses) >= MAX_USES
 
 
 class Library:
-    """The training premises, and how often each was offered for each label."""
+    """Premises by their subject and their words, and how often each is used for each label."""
 
-    def __init__(self, read: Callable[[str], Statement]) -> None:
+    def __init__(self, premises: Iterable[str], read: Callable[[str], Statement]) -> None:
         self.read = read
-        self._gists: dict[str, Gist | None] = {}
-        self._uses: dict[str, Counter[int]] = {}
+        self._real: dict[str, Entry] = {}
+        self._shelves: dict[tuple[bool, str, str, str], list[Entry]] = defaultdict(list)
+        for text in premises:
+            with suppress(Refusal):
+                statement = read(text)
+                if not statement.sentence.has(NEGATIVES | {"or"}):
+                    self._real[text] = self._shelve(Entry(text, gist(statement)))
 
-    def candidates(self, hypothesis: Statement, label: int, context: Context) -> Iterator[tuple[int, str]]:
-        """The neighbours with evidence for the label, each with its rank."""
-        if hypothesis.sentence.has(NEGATIVES | UNIVERSALS | HEDGES):
-            return
-        claim = gist(hypothesis)
+    def add_written(self, hypothesis: Statement, done: Rewrite) -> None:
+        """Shelve a premise that entails `hypothesis`."""
+        if done.edits and not hypothesis.sentence.has(_UNASSERTED):
+            claim = gist(hypothesis)
+            added = [word for edit in done.edits for word in edit.text.lower().split() if len(word) > 3]
+            entry = Entry(hypothesis.sentence.text, replace(claim, lemmas=(*claim.lemmas, *added)), done.edits)
+            self._shelve(entry).uses[ENTAILMENT] += 1
+
+    def find(self, hypothesis: Statement, label: int, context: Context, written: bool) -> Entry:
+        """The best candidate that has not been offered for this hypothesis, nor used too often for others."""
+        if hypothesis.sentence.has(_UNASSERTED):
+            raise Refusal("not_asserted")
         if label == CONTRADICTION and (is_partial(hypothesis) or hypothesis.clause.form == "existential"):
-            return
-        for rank, text in enumerate(context.neighbours):
-            if text not in context.own_premises and (premise := self._gist(text)) and EVIDENCE[label](premise, claim):
-                if text.lower().strip(" .") != hypothesis.sentence.text.lower().strip(" ."):
-                    yield rank, text
-
-    def take(self, hypothesis: Statement, label: int, context: Context) -> str:
-        """The best candidate that has not been offered for this hypothesis, nor too often for others."""
-        ranked = [
-            (rank + _RANKS_PER_USE * uses[label], text)
-            for rank, text in self.candidates(hypothesis, label, context)
-            if (uses := self._uses.get(text, Counter())).total() < MAX_USES and text not in context.offered
-        ]
-        if not ranked:
+            raise Refusal("partial_subject")
+        claim, best = gist(hypothesis), None
+        for distance, entry in self._candidates(claim, label, context, written):
+            if entry.is_used_up or entry.text in context.offered or entry.text == hypothesis.sentence.text:
+                continue
+            if (doubt := EVIDENCE[label](entry.gist, claim)) is not None:
+                # A use under a label that the premise lacks evens it out.
+                cost = distance + doubt + 0.6 * (2 * entry.uses[label] - max(entry.uses))
+                best = (cost, entry) if best is None or cost < best[0] else best
+        if best is None:
             raise Refusal("no_near_premise")
-        _, text = min(ranked)
-        self._uses.setdefault(text, Counter())[label] += 1
-        context.offered.add(text)
-        return text
+        context.offered.add(best[1].text)
+        return best[1]
 
-    def _gist(self, text: str) -> Gist | None:
-        if text not in self._gists:
-            try:
-                statement = self.read(text)
-                self._gists[text] = None if statement.sentence.has(NEGATIVES) else gist(statement)
-            except Refusal:
-                self._gists[text] = None
-        return self._gists[text]
+    def _candidates(self, claim: Gist, label: int, context: Context, written: bool) -> Iterator[tuple[float, Entry]]:
+        for rank, text in enumerate(() if written else context.neighbours):
+            if text in self._real:
+                yield 0.5 * rank / len(context.neighbours), self._real[text]
+        if label == ENTAILMENT:
+            return
+        # The nearest premises to "A man is outside" are all outside, so the shelves are searched as well.
+        words = ["", *claim.lemmas[:4]]
+        if label == CONTRADICTION:
+            rivals = sorted({*excluders(claim.verb, "intransitive")}.union(*map(excluded_by, claim.lemmas)))
+            words += [*context.random.sample(rivals, min(len(rivals), 4)), *context.random.sample(ABSORBING, 2)]
+        for word in words:
+            shelf = self._shelves.get((written, claim.subject, claim.number, word), [])
+            for entry in shelf if len(shelf) <= _SAMPLED else context.random.choices(shelf, k=_SAMPLED):
+                yield 0.6, entry
+
+    def _shelve(self, entry: Entry) -> Entry:
+        for subject, number in entry.gist.roles:
+            for word in ("", *entry.gist.lemmas):
+                self._shelves[bool(entry.edits), subject, number, word].append(entry)
+        return entry
 
 
-def retrieve(label: int) -> Callable[[Statement, Context], Rewrite]:
-    def retrieval(statement: Statement, context: Context) -> Rewrite:
+def retrieve(label: int, *, written: bool) -> Rule:
+    name = "reuse" if written else "retrieval"
+
+    def rule(statement: Statement, context: Context) -> Rewrite:
         assert context.library
-        return Rewrite((), ("retrieval",), context.library.take(statement, label, context), "confirm")
+        entry = context.library.find(statement, label, context, written)
+        # The judge reads the premise before its gaps are filled, so no gap may be able to supply what is missing.
+        describes = any(word.lower in GROUPS_BY_WORD for word in statement.sentence.words)
+        if describes and any(edit.groups and not edit.start for edit in entry.edits):
+            raise Refusal("no_near_premise")
+        edits = tuple(edit for edit in entry.edits if not (describes and edit.groups))
+        return Rewrite(edits, (name,), entry.text, "confirm", entry)
 
-    return retrieval
-
-
-def _supports(premise: Gist, claim: Gist) -> bool:
-    missing = [lemma for lemma in claim.lemmas if not premise.mentions(lemma)]
-    enough = claim.number in {premise.number, "one"} or (claim.number == "many" and premise.number != "one")
-    return (
-        enough
-        and len(missing) <= 1
-        and len(missing) < len(claim.lemmas) - 1 + (not missing)
-        and not _clashes(premise, claim)
-    )
-
-
-def _leaves_open(premise: Gist, claim: Gist) -> bool:
-    missing = [lemma for lemma in claim.lemmas if not premise.mentions(lemma)]
-    related = premise.mentions(claim.subject) or premise.subject in lexicon.ancestors(claim.subject)
-    same_number = claim.number == premise.number or (
-        "one" not in {claim.number, premise.number} and "many" in {claim.number, premise.number}
-    )
-    return related and same_number and not VAGUE.issuperset(missing) and not _clashes(premise, claim)
-
-
-def _rules_out(premise: Gist, claim: Gist) -> bool:
-    """The two are about one subject or one activity, and a word of one excludes a word of the other."""
-    same_subject = claim.subject in lexicon.ancestors(premise.subject) and claim.number == premise.number
-    if premise.subject in excluders(claim.subject, "noun") and not premise.mentions(claim.subject):
-        return premise.verb == claim.verb and premise.number == claim.number != "many"
-    return same_subject and claim.number != "many" and _clashes(premise, claim)
-
-
-def _clashes(premise: Gist, claim: Gist) -> bool:
-    if premise.verb in excluders(claim.verb, "intransitive") and not premise.mentions(claim.verb):
-        return True
-    return any(
-        not _excluded(lemma).isdisjoint(premise.lemmas) and not premise.mentions(lemma)
-        for lemma in claim.lemmas
-        if lemma != claim.verb
-    )
-
-
-@cache
-def _excluded(lemma: str) -> frozenset[str]:
-    return frozenset(excluders(lemma, "noun") + excluders(lemma, "adjective") + excluders(lemma, "adverb"))
-
-
-EVIDENCE = {ENTAILMENT: _supports, NEUTRAL: _leaves_open, CONTRADICTION: _rules_out}
+    rule.__name__ = name
+    return rule

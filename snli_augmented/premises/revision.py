@@ -9,7 +9,7 @@ from snli_augmented.language.polarity import NEGATIVES
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
-from snli_augmented.language.vagueness import VAGUE, content_words
+from snli_augmented.language.vagueness import content_words
 from snli_augmented.premises.omission import omissions
 from snli_augmented.premises.rivals import excluders, rival_swaps
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
@@ -31,7 +31,8 @@ def revise_to_exclude(statement: Statement, context: Context) -> Rewrite:
     ]
     # A new subject is the cheapest contradiction and teaches the least, so it comes last.
     others = [done for word, done in options if word is not premise.clause.subject]
-    return _pick(premise, context, others or [done for _, done in options])
+    keeps_subject = others or context.random.random() < 0.5
+    return _pick(premise, context, others if keeps_subject else [done for _, done in options])
 
 
 def revise_to_omit(statement: Statement, context: Context) -> Rewrite:
@@ -43,10 +44,7 @@ def revise_to_omit(statement: Statement, context: Context) -> Rewrite:
         gone = content_words(lost) | {word.lower for word in lost if word.tag == "CD"}
         kept = content_words([word for word in premise.sentence.words if word not in lost])
         if context.source_label == ENTAILMENT:
-            matters = any(
-                lemma in gone and not any(lemma in lexicon.ancestors(other) for other in kept)
-                for lemma in claimed - VAGUE
-            )
+            matters = any(_follows(lemma, gone) and not _follows(lemma, kept) for lemma in claimed)
         else:
             matters = any(_rival_in(word, claimed) for word in lost if word.lemma not in claimed)
         options += [done] * matters
@@ -57,11 +55,7 @@ def revise_to_agree(statement: Statement, context: Context) -> Rewrite:
     """Entailment: the one word in which the premise contradicts the hypothesis is put right."""
     premise = _own_premise(statement, context)
     stated = content_words(premise.sentence.words)
-    missing = {
-        lemma
-        for lemma in content_words(statement.sentence.words)
-        if not any(lemma in lexicon.ancestors(other) for other in stated)
-    }
+    missing = {lemma for lemma in content_words(statement.sentence.words) if not _follows(lemma, stated)}
     options = []
     if context.source_label == CONTRADICTION and len(missing) == 1:
         for word, _ in rival_swaps(premise, context):
@@ -69,6 +63,10 @@ def revise_to_agree(statement: Statement, context: Context) -> Rewrite:
                 form = inflect(rival, word.tag)
                 options.append(rewrite(f"rival: {word.lower} -> {form}", edits.replace(word, form)))
     return _pick(premise, context, options)
+
+
+def _follows(lemma: str, said: set[str]) -> bool:
+    return any(lemma in lexicon.ancestors(other) for other in said)
 
 
 def _own_premise(statement: Statement, context: Context) -> Statement:

@@ -6,13 +6,17 @@ from snli_augmented.language.edits import Edit
 from snli_augmented.language.polarity import HEDGES, NEGATIVES
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
-from snli_augmented.language.vagueness import VAGUE, content_words
+from snli_augmented.language.vagueness import content_words
 from snli_augmented.premises.finite import copula, last_word
 from snli_augmented.premises.omission import omissions
 from snli_augmented.premises.rivals import rival_swaps
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
 from snli_augmented.premises.style import as_premise
 from snli_augmented.premises.swaps import require_plain_assertion
+
+_ANY_SCENE = frozenset(
+    "person people human picture photo image scene shown here there present alive do something".split()
+)
 
 
 def say_more(statement: Statement, context: Context) -> Rewrite:
@@ -30,7 +34,7 @@ def say_less(statement: Statement, context: Context) -> Rewrite:
     options = omissions(statement, context)
     if not options:
         raise Refusal("nothing_to_omit")
-    weights = [0.3 if done.operations[0].startswith("hypernym") else 1 for _, done in options]
+    weights = [0.2 if done.operations[0].startswith("hypernym") else 1 for _, done in options]
     ((_, done),) = context.random.choices(options, weights)
     return replace(as_premise(statement, context, done), check="veto")
 
@@ -55,7 +59,7 @@ def describe_subject(statement: Statement, context: Context) -> Rewrite:
     lost = statement.sentence.words[clause.subject.index + 1 :]
     if not attire or not attire.startswith("in ") or not clause.verb or clause.opening.index:
         raise Refusal("no_description")
-    if not content_words(lost) - VAGUE or statement.sentence.after(clause.subject) in {"of", "'s", "'re"}:
+    if not content_words(lost) - _ANY_SCENE or statement.sentence.after(clause.subject) in {"of", "'s", "'re"}:
         raise Refusal("nothing_to_omit")
     text = f" {copula(statement)} wearing {attire.removeprefix('in ')}"
     return replace(rewrite("description", Edit(clause.subject.end, last_word(statement).end, text)), check="veto")

@@ -1,6 +1,7 @@
 """Contradict a sentence with one word that excludes another: a colour, a number, a place, a posture, a sister term."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import is_animate
@@ -16,8 +17,16 @@ NUMBERS = ("two", "three", "four", "five", "six")
 _PLACES = frozenset({"place", "building", "room", "water"})
 
 
+@cache
 def excluders(lemma: str, use: lexicon.Use) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(lexicon.rivals(lemma, use) + lexicon.opposites(lemma, use)))
+    # A toddler in a man's place makes a premise absurd more often than false.
+    return tuple(
+        dict.fromkeys(
+            word
+            for word in lexicon.rivals(lemma, use) + lexicon.opposites(lemma, use)
+            if lexicon.kind(word) != "child" or lexicon.kind(lemma) == "child"
+        )
+    )
 
 
 def rival_swaps(statement: Statement, context: Context) -> list[tuple[Word, Rewrite]]:

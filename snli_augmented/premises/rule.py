@@ -11,7 +11,7 @@ from snli_augmented.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from snli_augmented.premises.bystanders import Bystanders
-    from snli_augmented.premises.retrieval import Library
+    from snli_augmented.premises.retrieval import Entry, Library
     from snli_augmented.premises.scenery import Scenery
 
 Check = Literal["confirm", "veto"]
@@ -47,6 +47,8 @@ class Rewrite:
     text: str | None = None
     """The real premise that the edits apply to, if they do not apply to the hypothesis."""
     check: Check | None = None
+    entry: "Entry | None" = None
+    """The library's record of the premise, if it came from there."""
 
     def __add__(self, other: "Rewrite") -> "Rewrite":
         return replace(self, edits=self.edits + other.edits, operations=self.operations + other.operations)

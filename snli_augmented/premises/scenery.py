@@ -18,11 +18,11 @@ from snli_augmented.premises.rule import Rewrite, rewrite
 _INDIVIDUALS = frozenset({"adult", "child", "person"})
 _PLACES = frozenset({"place", "building", "room", "water", "event", "furniture", "vehicle"})
 _ABOUT_DRESS = frozenset(
-    "wear dress dressed naked nude shirtless topless barefoot bald clothe clothes shower bathe bath swim undress".split()
+    "wear dress dressed naked nude shirtless topless barefoot bald clothe clothes shower bathe bath swim".split()
 )
 _ABOUT_PLACE = frozenset(
-    "outside inside outdoors indoors home here there away water air snow grass sand ground floor rain school work class "
-    "alone tv television".split()
+    "outside inside outdoors indoors home here there away water air snow grass sand ground floor rain school work "
+    "class alone tv television".split()
 )
 _GENDERED = frozenset("his her beard mustache goatee dress skirt gown bikini blouse sari tuxedo tie heel".split())
 
@@ -84,10 +84,10 @@ class Scenery:
                 self._attire[is_plural(clause.subject)].append(text[attire[0].start : attire[-1].end])
         last = last_word(statement)
         opener = last.head
-        if last.dep == "pobj" and opener.lower in {"in", "on", "at", "near", "by"} and opener.head is clause.main:
-            if lexicon.kind(last.lemma) in _PLACES and clause.main.lemma not in {"be", "look"}:
-                key = clause.main.lemma, bool(clause.main.dependents("dobj"))
-                self._settings[key].append(text[opener.start : last.end])
+        locates = last.dep == "pobj" and opener.lower in {"in", "on", "at", "near", "by"} and opener.head is clause.main
+        if locates and lexicon.kind(last.lemma) in _PLACES and clause.main.lemma not in {"be", "look"}:
+            key = clause.main.lemma, bool(clause.main.dependents("dobj"))
+            self._settings[key].append(text[opener.start : last.end])
 
 
 def _is_personal(word: Word) -> bool:

@@ -8,8 +8,6 @@ from snli_augmented.premises.finite import closing_edit, embed, make_finite
 from snli_augmented.premises.insertion import with_insertions
 from snli_augmented.premises.rule import Context, Rewrite, Rule, rewrite
 
-DECOY_CHANCES = {"not": 0.12, "or": 0.04, "and": 0.08}
-
 
 def join_with_or(statement: Statement, context: Context) -> Rewrite:
     """Neutral: "Either H, or S." """
@@ -32,19 +30,16 @@ def and_bystander(statement: Statement, context: Context) -> Rewrite:
 
 
 def with_decoy(rule: Rule, *cues: str) -> Rule:
-    """Sometimes add a clause with a cue that other labels have, so that "not", "or" and "and" give nothing away."""
+    """Add a clause with a cue that other labels have, so that "not", "or" and "and" give nothing away."""
 
     @wraps(rule)
     def decoyed(statement: Statement, context: Context) -> Rewrite:
         done = rule(statement, context)
-        cue = next((cue for cue in cues if context.random.random() < DECOY_CHANCES[cue]), None)
-        if cue is None or statement.clause.form not in {"finite", "existential"}:
-            return done
+        cue = context.random.choice(cues)
+        if statement.clause.form not in {"finite", "existential"}:
+            raise Refusal("no_verb")
         draw = partial(context.bystanders.draw, statement, context.random, context.own_premises)
-        try:
-            other = f"either {draw()} or {draw()}" if cue == "or" else draw(negated=cue == "not")
-        except Refusal:
-            return done
+        other = f"either {draw()} or {draw()}" if cue == "or" else draw(negated=cue == "not")
         return done + rewrite("and" if cue == "and" else f"and: {cue}", closing_edit(statement, f", and {other}."))
 
     return decoyed

@@ -105,6 +105,12 @@ def swap(statement: Statement, context: Context, site: Site, name: str, relation
             continue
         if site.use == "noun" and not _suits(statement, word, relative):
             continue
+        if (
+            site.use == "noun"
+            and lexicon.kind(relative) == "adult"
+            and sentence.before(word) in {"little", "small", "baby"}
+        ):
+            continue
         if lexicon.is_compound([sentence.before(word), relative]) or lexicon.is_compound([form, sentence.after(word)]):
             continue
         forms.append(form)

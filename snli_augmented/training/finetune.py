@@ -17,6 +17,7 @@ from datasets import Dataset, DatasetDict
 
 from snli_augmented import __version__
 from snli_augmented.auditing.metrics import score
+from snli_augmented.building.processes import on_main, process_state
 from snli_augmented.corpus.source import Corpus, load_corpus
 from snli_augmented.errors import InputError
 from snli_augmented.models.inference import public_name
@@ -26,7 +27,6 @@ from snli_augmented.training.loop import train
 from snli_augmented.training.model_card import render_model_card
 from snli_augmented.training.options import INCIDENTAL, TrainOptions
 from snli_augmented.training.prediction import Classifier
-from snli_augmented.training.processes import on_main, process_state
 from snli_augmented.training.run_folder import LOGS, RunFolder
 from snli_augmented.training.tokens import tokenize
 

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
+from snli_augmented.building.processes import on_main
 from snli_augmented.errors import InputError
 from snli_augmented.training.learner import Learner
-from snli_augmented.training.processes import on_main
 from snli_augmented.training.run_folder import RunFolder
 
 # Reading the loss makes the host wait for the device.

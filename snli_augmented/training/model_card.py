@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, StrictUndefined
 
-from snli_augmented.building.card import _code
+from snli_augmented.building.card import code_span
 
 
 def render_model_card(metrics: dict[str, Any], base_model: str) -> str:
@@ -21,6 +21,6 @@ def render_model_card(metrics: dict[str, Any], base_model: str) -> str:
     if not Path(base_model).exists():
         metadata["base_model"] = base_model
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-    environment.filters.update(code=_code, number="{:,}".format, share="{:.3f}".format)
+    environment.filters.update(code=code_span, number="{:,}".format, share="{:.3f}".format)
     template = environment.from_string(files(__package__).joinpath("model_card.md.jinja").read_text("utf-8"))
     return template.render(metadata=yaml.safe_dump(metadata, sort_keys=False), metrics=metrics, scored=scored)

@@ -10,11 +10,11 @@ import torch
 from accelerate.utils import gather_object
 from transformers import AutoModelForSequenceClassification
 
+from snli_augmented.building.processes import process_state
 from snli_augmented.errors import InputError
 from snli_augmented.labels import LABELS
 from snli_augmented.models.inference import TOKENS_PER_BATCH, best_dtype, load_pretrained
 from snli_augmented.training.network import Network
-from snli_augmented.training.processes import process_state
 from snli_augmented.training.tokens import INPUTS_KEY, tokenize
 
 
