@@ -1,7 +1,6 @@
 """Run the rules on the needs that the planner picks, and count what they make and refuse."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -16,8 +15,8 @@ from snli_augmented.building.results import CaseReport
 from snli_augmented.building.settings import Settings
 from snli_augmented.building.shards import Batch, map_batches
 from snli_augmented.language.refusal import Refusal
-from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
+from snli_augmented.planning.choice import MADE, PUT_OFF, REFUSED
 from snli_augmented.planning.needs import CASE_NAMES, Needs
 from snli_augmented.premises.bystanders import Bystanders
 from snli_augmented.premises.cases import Draft, draft_premise
@@ -45,6 +44,9 @@ class Job:
     source_row: int
     own_premises: frozenset[str]
     taken: set[tuple[str, ...]]
+    may_wait: bool
+    """Whether the planner can take another need instead, if this one has no good premise."""
+    was_put_off: bool
     passed: list[str] = field(default_factory=list)
     judge_calls: int = 0
     draft: Draft | None = None
@@ -58,31 +60,28 @@ class Drafter:
         self.parses = Parses(settings.parser)
         self.vocabulary = Vocabulary([*pairs.premises, *pairs.hypotheses])
         size = min(len(pairs.premises), max(6000, min(len(pairs.premises) // 6, 20_000)))
-        self._sample = Random(settings.seed).sample(pairs.premises, size)
-        self.parses.add(self._sample)
-        self.bystanders = Bystanders(self.sample_premises(), self.vocabulary)
+        sample = Random(settings.seed).sample(pairs.premises, size)
+        self.parses.add(sample)
+        self.bystanders = Bystanders(self.parses.statements(sample), self.vocabulary)
         self._case = needs.case
         self.start()
 
     def start(self, first_try: Callable[[Sequence[Job]], None] | None = None) -> None:
         """Forget all drafts. From now on, `first_try` may give jobs a draft before the thesis's rules do."""
         self._first_try = first_try
+        self._put_off = np.zeros(len(self.needs), dtype=bool)
         self.reports = {name: CaseReport() for name in CASE_NAMES}
         self._tables: list[Dataset] = []
         self._taken: dict[int, set[tuple[str, ...]]] = {}
 
-    def sample_premises(self) -> Iterator[Statement]:
-        for text in self._sample:
-            with suppress(Refusal):
-                yield self.parses.statement(text)
-
     def attempt(self, chosen: np.ndarray, advance: Callable[[int], object]) -> np.ndarray:
-        """Draft these needs, and say for which there is a draft. `advance` hears of each batch's new drafts."""
+        """Draft these needs, and give each one's outcome. `advance` hears of each batch's new drafts."""
         # By hypothesis, so that a batch parses and embeds each once for both its labels.
         ordered = chosen[np.argsort(self.needs.hypothesis[chosen], kind="stable")]
         table = Dataset(pa.table({"need": ordered}), fingerprint="needs")
         self._tables.append(map_batches(table, partial(self._draft_batch, advance=advance), DRAFTS, batch_size=_BATCH))
-        return np.isin(chosen, self._tables[-1].data["need"].to_numpy())
+        made = np.isin(chosen, self._tables[-1].data["need"].to_numpy())
+        return np.select([made, self._put_off[chosen]], [MADE, PUT_OFF], REFUSED)
 
     def drafts(self) -> Dataset:
         return concatenate_datasets(self._tables)
@@ -99,6 +98,10 @@ class Drafter:
         result: Batch = {name: [] for name in DRAFTS}
         for job in jobs:
             report, random = self.reports[CASE_NAMES[self._case[job.need]]], self.random(job)
+            report.judge_calls += job.judge_calls
+            self._put_off[job.need] = job.may_wait and job.draft is None
+            if self._put_off[job.need]:
+                continue
             try:
                 draft = job.draft or self._draft_by_rule(job, random)
             except Refusal as refusal:
@@ -109,7 +112,6 @@ class Drafter:
                 for name, value in zip(DRAFTS, values, strict=True):
                     result[name].append(value)
             report.tried += 1
-            report.judge_calls += job.judge_calls
             for reason in job.passed:
                 report.rule_refusals[reason] = report.rule_refusals.get(reason, 0) + 1
         advance(len(result["need"]))
@@ -122,7 +124,9 @@ class Drafter:
         if self.pairs.is_repeated(hypothesis):
             taken = self._taken.setdefault(hypothesis, taken)
         label, source_row = int(self.needs.target[need]), int(self.needs.source_row[need])
-        return Job(need, self.pairs.hypotheses[hypothesis], label, source_row, own, taken)
+        was_put_off = bool(self._put_off[need])
+        may_wait = self._first_try is not None and self.settings.per_case is not None and not was_put_off
+        return Job(need, self.pairs.hypotheses[hypothesis], label, source_row, own, taken, may_wait, was_put_off)
 
     def _draft_by_rule(self, job: Job, random: Random) -> Draft:
         context = Context(self.vocabulary, self.bystanders, random, self.settings.insertion_chance, job.own_premises)

@@ -9,7 +9,7 @@ from snli_augmented.building.searching import PremiseSearch
 from snli_augmented.labels import ENTAILMENT
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.models.inference import public_name
-from snli_augmented.premises.cases import Draft, as_draft, natural_rewrites
+from snli_augmented.premises.cases import LAST_RESORT, Draft, as_draft, natural_rewrites
 from snli_augmented.premises.cues import Cues, cues_of
 from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context, Rewrite
@@ -35,16 +35,16 @@ class NaturalDrafter:
             public_name(settings.judge): self.judging.model.runner.revision,
             public_name(settings.encoder): self.search.model.runner.revision,
         }
-        self._scenery = Scenery(drafter.sample_premises(), drafter.vocabulary)
         drafter.parses.add(drafter.pairs.premises)
+        self._scenery = Scenery(drafter.parses.statements(drafter.pairs.premises), drafter.vocabulary)
         self._library = Library(drafter.pairs.premises, drafter.parses.statement)
         self._cues = Cues()
 
     def __call__(self, jobs: Sequence[Job]) -> None:
         """Give each job its best offer that passes. The judge sees one offer of every open job at a time."""
-        neighbours = self.search.nearest([job.hypothesis for job in jobs])
+        neighbours = self.search.nearest([job.hypothesis for job in jobs if not job.was_put_off])
         pending: Iterable[tuple[Job, list[Offer]]] = (
-            (job, self._offers(job, neighbours[job.hypothesis])) for job in jobs
+            (job, self._offers(job, neighbours.get(job.hypothesis, []))) for job in jobs
         )
         while waiting := [(job, offer, rest) for job, rest in pending if (offer := self._propose(job, rest))]:
             verdicts = self.judging.chances(
@@ -106,6 +106,9 @@ class NaturalDrafter:
         )
         offers = []
         for done, handicap in natural_rewrites(statement, job.label, context, job.passed):
+            # A need that comes back has had its turn before the judge.
+            if (job.may_wait and handicap >= LAST_RESORT) or (job.was_put_off and done.check):
+                continue
             draft = as_draft(statement, done)
             offers.append(Offer(done, draft, handicap, cues_of(draft.pieces, draft.gaps, job.hypothesis)))
         return offers

@@ -3,13 +3,15 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from datasets import Dataset, Features, Value
 
 from snli_augmented.building.shards import Batch, map_shards
 from snli_augmented.language.parser import load_parser, parse
+from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import MAX_CHARACTERS, Statement, read_statement
 
 _SENTENCES_PER_WORKER = 1500
@@ -43,6 +45,12 @@ class Parses:
     def statement(self, text: str) -> Statement:
         """Analyse a text that was added, or refuse it."""
         return read_statement(text, json.loads(self._tokens[text]))
+
+    def statements(self, texts: Iterable[str]) -> Iterator[Statement]:
+        """The analyses of those texts that state something."""
+        for text in texts:
+            with suppress(Refusal):
+                yield self.statement(text)
 
 
 def _parse_batch(parser: str | None, batch: Batch) -> Batch:

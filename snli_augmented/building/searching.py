@@ -22,6 +22,8 @@ class PremiseSearch:
 
     def nearest(self, hypotheses: Sequence[str]) -> dict[str, list[str]]:
         distinct = list(dict.fromkeys(hypotheses))
+        if not distinct:
+            return {}
         found = self._index.search(self._embed(distinct), _NEIGHBOURS)
         return {
             text: [self._premises[number] for number in row if number >= 0]

@@ -8,7 +8,11 @@ from snli_augmented.errors import SourceTooSmallError
 from snli_augmented.planning.needs import CASE_NAMES, Needs
 
 Attempt = Callable[[np.ndarray], np.ndarray]
-"""Tries to write a premise for each of these needs, and says for which it could."""
+"""Tries to write a premise for each of these needs, and gives each one's outcome."""
+
+MADE, REFUSED, PUT_OFF = 1, 0, -1
+# A need that can only have a poor premise is put off once, behind those that are this much less useful, in log odds.
+_PATIENCE = 1.0
 
 
 class Queues:
@@ -17,12 +21,15 @@ class Queues:
     def __init__(self, needs: Needs, attempt: Attempt) -> None:
         self._case, self._attempt = needs.case, attempt
         self._untried = np.ones(len(needs), dtype=bool)
+        self._put_off = np.zeros(len(needs), dtype=bool)
         self._made = np.zeros(len(CASE_NAMES), dtype=int)
 
     def fill(self, per_case: int, priority: np.ndarray) -> None:
         """Try needs, highest priority first, until each case has `per_case` rows; or say how many there can be."""
-        order = np.argsort(-priority, kind="stable")
+        order = None
         while True:
+            if order is None:
+                order = np.argsort(_PATIENCE * self._put_off - priority, kind="stable")
             order = order[self._untried[order]]
             case = self._case[order]
             reachable = self._made + np.bincount(case, minlength=len(CASE_NAMES))
@@ -31,8 +38,12 @@ class Queues:
             if not wanted.any():
                 break
             tried = np.concatenate([order[case == number][:count] for number, count in enumerate(wanted)])
-            self._untried[tried] = False
-            self._made += np.bincount(self._case[tried[self._attempt(tried)]], minlength=len(CASE_NAMES))
+            outcome = self._attempt(tried)
+            self._untried[tried] = outcome == PUT_OFF
+            self._made += np.bincount(self._case[tried[outcome == MADE]], minlength=len(CASE_NAMES))
+            if (outcome == PUT_OFF).any():
+                self._put_off[tried[outcome == PUT_OFF]] = True
+                order = None
         if goal < per_case:
             raise SourceTooSmallError(
                 f"The source is too small for {per_case:,} rows per case: {CASE_NAMES[reachable.argmin()]} can have "

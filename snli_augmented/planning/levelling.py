@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.metrics import roc_auc_score
 
-from snli_augmented.planning.choice import Attempt, Queues
+from snli_augmented.planning.choice import MADE, Attempt, Queues
 from snli_augmented.planning.needs import Needs
 from snli_augmented.planning.probe import Probe
 
@@ -37,9 +37,10 @@ def choose_to_level(
     current = counts.astype(np.float32)
 
     def attempt_and_count(chosen: np.ndarray) -> np.ndarray:
-        made = attempt(chosen)
-        np.add.at(current, (needs.hypothesis[chosen[made]], needs.target[chosen[made]]), 1)
-        return made
+        outcome = attempt(chosen)
+        made = chosen[outcome == MADE]
+        np.add.at(current, (needs.hypothesis[made], needs.target[made]), 1)
+        return outcome
 
     queues = Queues(needs, attempt_and_count)
     # The rounds shrink, so that the last ones can correct finely.
@@ -57,10 +58,10 @@ def choose_to_level(
 def _margins(needs: Needs, logits: np.ndarray) -> np.ndarray:
     """The log odds of each need's source label against its target label.
 
-    The target weighs a little more, since a row moves a probe by as much as its label surprises it.
+    The target weighs more, since a row moves a probe by as much as its label surprises it.
     """
     logs = log_softmax(logits, axis=1)
-    return 0.7 * logs[needs.hypothesis, needs.source] - logs[needs.hypothesis, needs.target]
+    return 0.5 * logs[needs.hypothesis, needs.source] - logs[needs.hypothesis, needs.target]
 
 
 def _auc(counts: np.ndarray, logits: np.ndarray) -> float:

@@ -7,12 +7,13 @@ from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language.edits import apply, capitalised, fill
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
+from snli_augmented.premises.grafting import describe_subject, give_small_task, occupy_subject
 from snli_augmented.premises.insertion import insert_words
 from snli_augmented.premises.negation import deny_whole, negate
 from snli_augmented.premises.quantifiers import change_quantifier
 from snli_augmented.premises.retrieval import retrieve
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
-from snli_augmented.premises.rewording import describe_subject, say_less, say_more, say_otherwise
+from snli_augmented.premises.rewording import say_less, say_more, say_otherwise
 from snli_augmented.premises.rule import Context, Rewrite, Rule
 from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, with_decoy
 from snli_augmented.premises.swaps import swap_for_antonym, swap_for_entailment
@@ -26,15 +27,17 @@ THESIS: dict[int, list[tuple[Rule, float]]] = {
 
 # The default recipe asks every rule, some more than once, and takes the draft that gives its label away least.
 # The number is a handicap in that contest: real text has a head start.
+LAST_RESORT = 1.0
 NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
         (revise_to_omit, -0.4),
         (retrieve(NEUTRAL, written=False), -0.3),
-        *[(retrieve(NEUTRAL, written=True), 0.0)] * 2,
+        (retrieve(NEUTRAL, written=True), 0.0),
         *[(say_less, 0.0)] * 2,
         (with_decoy(say_less, "not", "and"), 0.3),
+        (give_small_task, 0.1),
         (describe_subject, 0.3),
-        (join_with_or, 0.6),
+        (join_with_or, LAST_RESORT),
     ],
     ENTAILMENT: [
         (retrieve(ENTAILMENT, written=False), -0.8),
@@ -42,7 +45,7 @@ NATURAL: dict[int, list[tuple[Rule, float]]] = {
         *[(say_more, 0.0)] * 3,
         (with_decoy(say_more, "not", "or"), 0.3),
         (swap_for_entailment, 0.3),
-        (join_with_and, 0.6),
+        (join_with_and, LAST_RESORT),
     ],
     CONTRADICTION: [
         (revise_to_exclude, -0.4),
@@ -50,9 +53,10 @@ NATURAL: dict[int, list[tuple[Rule, float]]] = {
         *[(retrieve(CONTRADICTION, written=True), 0.0)] * 2,
         *[(say_otherwise, 0.0)] * 2,
         (with_decoy(say_otherwise, "or", "and"), 0.3),
+        *[(occupy_subject, 0.2)] * 2,
         (swap_for_antonym, 0.3),
-        (negate, 0.6),
-        (change_quantifier, 0.6),
+        (negate, LAST_RESORT),
+        (change_quantifier, LAST_RESORT),
     ],
 }
 

@@ -27,11 +27,11 @@ _SAME_AS = {
 _ANYONE = PERSONAL_PRONOUNS | {"people", "human", "group", "crowd"}
 # Nobody does these while doing much else.
 ABSORBING = ("sleep", "nap", "swim", "ski", "surf", "dive", "skateboard", "kayak", "wrestle")
-_INDOORS = frozenset(
+INDOORS = frozenset(
     "inside indoors indoor kitchen bedroom room office classroom restaurant library lab laboratory gym bathroom "
     "hallway".split()
 )
-_OUTDOORS = frozenset({"outside", "outdoors", "outdoor"})
+OUTDOORS = frozenset({"outside", "outdoors", "outdoor"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +78,8 @@ def gist(statement: Statement) -> Gist:
 @cache
 def excluded_by(lemma: str) -> frozenset[str]:
     """The words that rule out `lemma`."""
-    if lemma in _OUTDOORS:
-        return _INDOORS
+    if lemma in OUTDOORS:
+        return INDOORS
     # A scene can hold a man and a woman, or someone old and someone young.
     if lexicon.kind(lemma) in PEOPLE or properties(lemma) & {"age", "mood", "size"}:
         return frozenset()
@@ -90,7 +90,7 @@ def excluded_by(lemma: str) -> frozenset[str]:
 @cache
 def _meanings(lemma: str) -> frozenset[str]:
     return lexicon.ancestors(lemma) | (
-        _OUTDOORS if lemma in _OUTDOORS else {"inside", "indoors"} if lemma in _INDOORS else set()
+        OUTDOORS if lemma in OUTDOORS else {"inside", "indoors"} if lemma in INDOORS else set()
     )
 
 

@@ -1,17 +1,18 @@
-"""Details from real premises, which make an edited hypothesis read like one: what people wear, and where they are."""
+"""Details from real premises, which make an edited hypothesis read like one: what people wear, do, and where."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from random import Random
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import is_plural
+from snli_augmented.language.clause import PEOPLE, is_plural
 from snli_augmented.language.edits import Edit, insert_after
 from snli_augmented.language.plainness import is_plain
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import content_words
 from snli_augmented.language.vocabulary import Vocabulary
+from snli_augmented.premises.evidence import ABSORBING, INDOORS, OUTDOORS
 from snli_augmented.premises.finite import last_word
 from snli_augmented.premises.rule import Rewrite, rewrite
 
@@ -28,35 +29,39 @@ _GENDERED = frozenset("his her beard mustache goatee dress skirt gown bikini blo
 
 
 class Scenery:
-    """Attire by the wearer's number, and settings by the verb that they were seen with."""
+    """Attire and predicates by the subject's number, and settings by the verb that they were seen with."""
 
     def __init__(self, premises: Iterable[Statement], vocabulary: Vocabulary) -> None:
         self._attire: dict[bool, list[str]] = defaultdict(list)
         self._settings: dict[tuple[str, bool], list[str]] = defaultdict(list)
+        self._predicates: dict[tuple[str, bool], list[str]] = defaultdict(list)
         for statement in premises:
             if is_plain(statement, vocabulary) and not any(map(_is_personal, statement.sentence.words[2:])):
                 self._collect(statement)
 
-    def attire(self, statement: Statement, random: Random) -> str | None:
-        """A phrase such as "in a red coat" for the subject, if nothing in the sentence could clash with it."""
-        clause, words = statement.clause, statement.sentence.words
-        pool = self._attire[is_plural(clause.subject)]
-        if any(
-            word.lemma in _ABOUT_DRESS or lexicon.kind(word.lemma) == "clothing"
-            for word in words
-            if word.is_noun or word.lemma in _ABOUT_DRESS
-        ):
-            return None
-        wearer = clause.subject.is_noun and lexicon.kind(clause.subject.lemma) in _INDIVIDUALS
-        if not (pool and wearer and statement.is_upward(clause.subject)) or clause.coordinated:
-            return None
-        return random.choice(pool)
+    @staticmethod
+    def is_about_dress(statement: Statement) -> bool:
+        """Whether added attire could clash with the sentence."""
+        return any(
+            word.lemma in _ABOUT_DRESS or (word.is_noun and lexicon.kind(word.lemma) == "clothing")
+            for word in statement.sentence.words
+        )
+
+    def predicate(self, kind: str, plural: bool, random: Random) -> str | None:
+        """Something such as "sleeping on a bench", of the kind `wearing`, `light`, `absorbing` or `indoors`."""
+        pool = self._predicates[kind, plural]
+        return random.choice(pool) if pool else None
 
     def dress(self, statement: Statement, random: Random) -> Rewrite:
-        """Describe the subject."""
-        subject, verb = statement.clause.subject, statement.clause.verb
-        attire = self.attire(statement, random) if verb and verb.index == subject.index + 1 else None
-        return rewrite(f"detail: {attire}", insert_after(subject, attire)) if attire else Rewrite()
+        """Describe the subject with a phrase such as "in a red coat"."""
+        clause = statement.clause
+        subject, pool = clause.subject, self._attire[is_plural(clause.subject)]
+        wearer = subject.is_noun and (lexicon.kind(subject.lemma) in _INDIVIDUALS or subject.lower == "people")
+        has_room = clause.verb and clause.verb.index == subject.index + 1 and statement.is_upward(subject)
+        if not (pool and wearer and has_room) or self.is_about_dress(statement):
+            return Rewrite()
+        attire = random.choice(pool)
+        return rewrite(f"detail: {attire}", insert_after(subject, attire))
 
     def place(self, statement: Statement, random: Random) -> Rewrite:
         """Say where it happens, if the sentence does not."""
@@ -83,11 +88,38 @@ class Scenery:
             if nouns and attire[-1] is nouns[-1] and all(lexicon.kind(word.lemma) == "clothing" for word in nouns):
                 self._attire[is_plural(clause.subject)].append(text[attire[0].start : attire[-1].end])
         last = last_word(statement)
+        rest = words[clause.main.index : last.index + 1]
+        if clause.main.tag == "VBG" and lexicon.kind(clause.subject.lemma) in PEOPLE and (kind := _kind_of(rest)):
+            self._predicates[kind, clause.plural].append(text[clause.main.start : last.end])
         opener = last.head
         locates = last.dep == "pobj" and opener.lower in {"in", "on", "at", "near", "by"} and opener.head is clause.main
         if locates and lexicon.kind(last.lemma) in _PLACES and clause.main.lemma not in {"be", "look"}:
             key = clause.main.lemma, bool(clause.main.dependents("dobj"))
             self._settings[key].append(text[opener.start : last.end])
+
+
+def _kind_of(predicate: list[Word]) -> str | None:
+    verb, lemmas = predicate[0].lemma, content_words(predicate)
+    if not 3 <= len(predicate) <= 9 or not predicate[-1].is_noun or "outdoors" in lemmas:
+        return None
+    if any(word.lower in {"other", "another", "them", "it", "him"} for word in predicate):
+        return None
+    if verb in ABSORBING:
+        return "absorbing"
+    if (
+        not lemmas.isdisjoint(INDOORS)
+        and lemmas.isdisjoint(OUTDOORS)
+        and not any(word.lower == "front" for word in predicate)
+    ):
+        return "indoors"
+    if lemmas & _ABOUT_PLACE or any(word.is_noun and lexicon.kind(word.lemma) in _PLACES for word in predicate):
+        return None
+    if verb == "wear":
+        only_clothes = all(
+            lexicon.kind(word.lemma) == "clothing" for word in predicate[1:] if word.is_noun or word.is_verb
+        )
+        return "wearing" if only_clothes else None
+    return "light" if verb in {"smile", "hold", "look", "talk", "laugh", "carry", "pose", "point", "drink"} else None
 
 
 def _is_personal(word: Word) -> bool:

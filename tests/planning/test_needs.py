@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snli_augmented.errors import SourceTooSmallError
-from snli_augmented.planning.choice import choose_at_random
+from snli_augmented.planning.choice import MADE, PUT_OFF, Queues, choose_at_random
 from snli_augmented.planning.needs import find_needs
 
 
@@ -45,3 +45,17 @@ def test_a_small_source_names_the_largest_count_that_works(per_case):
     with pytest.raises(SourceTooSmallError, match="--per-case 75") as error:
         made_by_case(per_case)
     assert made_by_case(error.value.largest) == [75] * 6
+
+
+def test_a_need_with_a_poor_premise_is_kept_only_if_it_is_far_more_useful():
+    needs, asked, made = find_needs(np.arange(12), np.arange(12) % 3), set(), set()
+    priority = np.array([5.0, 1.5, 1.0, 0.9])[needs.hypothesis // 3]
+
+    def attempt(chosen):
+        waits = np.array([priority[need] > 1 and need not in asked for need in chosen])
+        asked.update(chosen)
+        made.update(priority[chosen[~waits]])
+        return np.where(waits, PUT_OFF, MADE)
+
+    Queues(needs, attempt).fill(3, priority)
+    assert made == {5.0, 1.0, 0.9}

@@ -7,15 +7,21 @@ from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.premises.cases import as_draft, finish
 from snli_augmented.premises.cues import Cues, cues_of
+from snli_augmented.premises.grafting import describe_subject, occupy_subject
 from snli_augmented.premises.omission import omissions
 from snli_augmented.premises.retrieval import MAX_USES, Library, retrieve
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
-from snli_augmented.premises.rewording import describe_subject, say_less, say_more, say_otherwise
+from snli_augmented.premises.rewording import say_less, say_more, say_otherwise
 from snli_augmented.premises.rivals import rival_swaps
 from snli_augmented.premises.scenery import Scenery
 from snli_augmented.premises.schemas import with_decoy
 
-SCENES = ["A man in a red coat is sleeping on a bench.", "A woman in a blue hat is reading in a park."]
+SCENES = [
+    "A man in a red coat is sleeping on a bench.",
+    "A woman in a blue hat is reading in a park.",
+    "A man is wearing a red coat.",
+    "A woman is cooking in a kitchen.",
+]
 
 
 def text_of(statement, done):
@@ -81,11 +87,23 @@ def test_a_dropped_place_is_not_filled_with_another(bench):
     assert not any("bench" in text for text in results(bench, say_less, "The clerk is sleeping in a hammock."))
 
 
-def test_a_description_says_nothing_of_the_activity(bench):
-    assert results(bench, describe_subject, "A clerk is juggling.") == {
-        "A clerk is wearing a red coat.",
-        "A clerk is wearing a blue hat.",
-    }
+@pytest.mark.parametrize(
+    ("rule", "hypothesis", "premise"),
+    [
+        (describe_subject, "A clerk is juggling.", "A clerk is wearing a red coat."),
+        (describe_subject, "There is a tall clerk outside.", "A tall clerk is wearing a red coat."),
+        (occupy_subject, "A clerk is juggling.", "A clerk is sleeping on a bench."),
+        (occupy_subject, "The clerk is outdoors.", "The clerk is cooking in a kitchen."),
+    ],
+)
+def test_a_graft_keeps_the_subject_alone(bench, rule, hypothesis, premise):
+    assert results(bench, rule, hypothesis) == {premise}
+
+
+@pytest.mark.parametrize("hypothesis", ["Some clerks are juggling.", "The clerk is tall.", "A clerk is napping."])
+def test_sleeping_does_not_contradict_everything(bench, hypothesis):
+    with pytest.raises(Refusal):
+        occupy_subject(bench.read(hypothesis), context_for(bench, 0))
 
 
 def test_a_decoy_puts_not_in_a_clause_of_its_own(bench):
@@ -99,7 +117,7 @@ def test_a_decoy_puts_not_in_a_clause_of_its_own(bench):
     ("rule", "label", "own", "hypothesis", "premise"),
     [
         (revise_to_omit, ENTAILMENT, "She eats a pear in a garden.", "She is in a garden.", "She eats a pear."),
-        (revise_to_exclude, ENTAILMENT, "She is sitting on a wall.", "She is sitting.", "She is standing on a wall."),
+        (revise_to_exclude, ENTAILMENT, "She is sitting on a wall.", "She is sitting.", "She is running on a wall."),
         (revise_to_agree, CONTRADICTION, "She holds a red kite.", "She holds a blue kite.", "She holds a blue kite."),
     ],
 )
