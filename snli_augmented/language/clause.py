@@ -133,6 +133,8 @@ def _caption_clause(sentence: Sentence) -> Clause:
     coordinated = sentence.after(subject) in {"and", "&"} or any(
         word.index < len(phrase) and is_animate(word) for word in subject.dependents("conj")
     )
+    if verb is None and subject.tag == "PRP":
+        raise Refusal("unclear_parse")
     if verb is None:
         return Clause("verbless", subject, words[0], coordinated=coordinated)
     following = words[verb.index + 1 : verb.index + 2]

@@ -3,7 +3,7 @@
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import is_animate, is_plural
 from snli_augmented.language.inflection import article
-from snli_augmented.language.polarity import Polarity
+from snli_augmented.language.polarity import NEGATIVES, Polarity
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
@@ -30,6 +30,21 @@ def is_plain(statement: Statement, vocabulary: Vocabulary) -> bool:
         and all(polarity is Polarity.UP for polarity in statement.polarity)
         and _has_one_agreeing_verb(statement)
         and all(_has_right_article(words, word) for word in words)
+    )
+
+
+def is_one_clause(statement: Statement) -> bool:
+    """Whether this is a short written sentence about something that it names: a looser test, for other genres."""
+    words, clause = statement.sentence.words, statement.clause
+    return (
+        clause.form == "finite"
+        and clause.opening.index == 0
+        and clause.subject.is_noun
+        and words[0].text.istitle()
+        and words[-1].text == "."
+        and len(words) <= _MAX_WORDS + 5
+        and all(word.text.isalnum() or word.lower in {"-", "'s"} for word in words[:-1])
+        and not statement.sentence.has(NEGATIVES | {"or", "either", "uh", "um"})
     )
 
 

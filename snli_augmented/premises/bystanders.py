@@ -8,7 +8,7 @@ from random import Random
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS
 from snli_augmented.language.edits import apply
-from snli_augmented.language.plainness import is_plain
+from snli_augmented.language.plainness import is_one_clause, is_plain
 from snli_augmented.language.polarity import NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
@@ -39,7 +39,10 @@ class Bystanders:
 
     def __init__(self, premises: Iterable[Statement], vocabulary: Vocabulary) -> None:
         self._by_cast: dict[frozenset[str], list[Bystander]] = {}
-        for statement in (each for each in premises if is_plain(each, vocabulary)):
+        clauses = [statement for statement in premises if is_one_clause(statement) or is_plain(statement, vocabulary)]
+        captions = [statement for statement in clauses if is_plain(statement, vocabulary)]
+        # A corpus that is not made of captions has hardly any plain ones.
+        for statement in captions if len(captions) * 10 > len(clauses) else clauses:
             sentence = statement.sentence
             (clause,), _ = apply(sentence.text, [*embed(statement, vocabulary, ""), closing_edit(statement, "")])
             negated = re.sub(r" (is|are) ", r" \1 not ", clause, count=1)

@@ -48,13 +48,15 @@ _AFFIRMATIONS = [
 ]
 # A plain "not" under these subjects would leave room for the hypothesis, and the table has no denial for them.
 _OTHER_PARTIAL = frozenset(
-    "only another other others few fewer more less half neither either any certain about almost nearly over at".split()
+    "only another other others few fewer more less much half neither either any certain about almost over at".split()
 )
 
 
 def change_quantifier(statement: Statement, context: Context) -> Rewrite:
     """ "Some farmers" becomes "No farmers", "Everyone" "Not everyone", and "Nobody" "Somebody"."""
     clause, sentence = statement.clause, statement.sentence
+    if sentence.text.lower().split()[1:4] == ["of", "the", "time"]:
+        raise Refusal("hedged")
     if clause.form == "verbless" and not is_negative(statement):
         raise Refusal("no_verb")
     edit = affirm(statement, clause.opening) if is_negative(statement) else deny(statement)

@@ -56,3 +56,8 @@ def test_s_is_grammatical(bench, slip):
 def test_s_is_never_the_own_premise(bench):
     with pytest.raises(Refusal, match="no_unrelated_premise"):
         draws(bench, "A man is outside.", [DOG], own=[DOG])
+
+
+def test_a_corpus_without_captions_still_has_an_s(bench):
+    premises = ["The treaty was signed in Lisbon.", "uh i guess so", "Is the case on appeal?"]
+    assert draws(bench, "The budget grew last year.", premises) == {"the treaty was signed in Lisbon"}
