@@ -24,7 +24,7 @@ HEDGES = frozenset("may might could maybe perhaps probably possibly likely somet
 # These fix the whole sentence.
 _UNORDERED = frozenset(
     "if unless whether when whenever wherever whoever whatever only exactly most least than same either any anyone "
-    "anybody anything always should must would half few fewer less more enough too".split()
+    "anybody anything always should must would half few fewer less more enough too percent majority".split()
 )
 # These, by lemma, fix what follows them: "fear big dogs" does not entail "fear dogs".
 _CLOSERS = frozenset(

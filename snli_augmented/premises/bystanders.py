@@ -42,7 +42,8 @@ class Bystanders:
         clauses = [statement for statement in premises if is_one_clause(statement) or is_plain(statement, vocabulary)]
         captions = [statement for statement in clauses if is_plain(statement, vocabulary)]
         # A corpus that is not made of captions has hardly any plain ones.
-        for statement in captions if len(captions) * 10 > len(clauses) else clauses:
+        self.are_captions = len(captions) * 10 > len(clauses)
+        for statement in captions if self.are_captions else clauses:
             sentence = statement.sentence
             (clause,), _ = apply(sentence.text, [*embed(statement, vocabulary, ""), closing_edit(statement, "")])
             negated = re.sub(r" (is|are) ", r" \1 not ", clause, count=1)

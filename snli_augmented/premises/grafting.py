@@ -10,7 +10,7 @@ from snli_augmented.language.vagueness import content_words
 from snli_augmented.premises.evidence import ABSORBING, OUTDOORS
 from snli_augmented.premises.finite import copula
 from snli_augmented.premises.quantifiers import is_partial
-from snli_augmented.premises.rule import Check, Context, Rewrite
+from snli_augmented.premises.rule import Check, Context, Rewrite, require_one_scene
 
 _ANY_SCENE = frozenset(
     "person people human picture photo image scene show here there present alive do something".split()
@@ -35,6 +35,7 @@ def give_small_task(statement: Statement, context: Context) -> Rewrite:
 
 def occupy_subject(statement: Statement, context: Context) -> Rewrite:
     """Contradiction: something that leaves no room for what the hypothesis says, such as sleeping or being indoors."""
+    require_one_scene(context)
     clause, sentence = statement.clause, statement.sentence
     counted = clause.opening.lower in {"a", "an", "the"} or clause.opening.tag == "CD"
     if (

@@ -18,7 +18,7 @@ from snli_augmented.language.statement import Statement
 from snli_augmented.premises.evidence import ABSORBING, EVIDENCE, Gist, excluded_by, gist
 from snli_augmented.premises.quantifiers import is_partial
 from snli_augmented.premises.rivals import excluders
-from snli_augmented.premises.rule import Context, Rewrite, Rule
+from snli_augmented.premises.rule import Context, Rewrite, Rule, require_one_scene
 
 MAX_USES = 5
 _SAMPLED = 6
@@ -64,6 +64,8 @@ class Library:
             raise Refusal("not_asserted")
         if label == CONTRADICTION and (is_partial(hypothesis) or hypothesis.clause.form == "existential"):
             raise Refusal("partial_subject")
+        if label == CONTRADICTION:
+            require_one_scene(context)
         claim, best = gist(hypothesis), None
         for distance, entry in self._candidates(claim, label, context, written):
             if entry.is_used_up or entry.text in context.offered or entry.text == hypothesis.sentence.text:

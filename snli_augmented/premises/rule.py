@@ -6,6 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Literal
 
 from snli_augmented.language.edits import Edit
+from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vocabulary import Vocabulary
 
@@ -63,6 +64,12 @@ class Rewrite:
 
 def rewrite(operation: str, *edits: Edit) -> Rewrite:
     return Rewrite(edits, (operation,))
+
+
+def require_one_scene(context: Context) -> None:
+    """Doing one thing rules out doing another in a photo, but not in a report or a story."""
+    if not context.bystanders.are_captions:
+        raise Refusal("not_captions")
 
 
 Rule = Callable[[Statement, Context], Rewrite]

@@ -143,6 +143,14 @@ def test_retrieval_needs_evidence_in_the_premise(bench, label, premise):
     assert results(bench, retrieve(label, written=False), "A man plays a guitar.", premises=shelf) == {premise}
 
 
+def test_outside_captions_another_activity_is_no_contradiction(bench, monkeypatch):
+    monkeypatch.setattr(bench.bystanders, "are_captions", False)
+    context = context_for(bench, 0, ["A man plays a piano at a party."])
+    for rule in (retrieve(CONTRADICTION, written=False), occupy_subject):
+        with pytest.raises(Refusal, match="not_captions"):
+            rule(bench.read("A man plays a guitar."), context)
+
+
 def test_a_premise_is_not_used_past_its_cap(bench):
     statement, rule = bench.read("A man plays a guitar."), retrieve(ENTAILMENT, written=False)
     context = context_for(bench, 0, ["A man plays a guitar in a park."])
