@@ -120,9 +120,9 @@ class Drafter:
     def _job(self, need: int) -> Job:
         hypothesis = int(self.needs.hypothesis[need])
         own = self.pairs.premises_of(hypothesis)
-        taken: set[tuple[str, ...]] = {(premise,) for premise in own}
+        taken = self._taken.get(hypothesis) or {(premise,) for premise in own}
         if self.pairs.is_repeated(hypothesis):
-            taken = self._taken.setdefault(hypothesis, taken)
+            self._taken[hypothesis] = taken
         label, source_row = int(self.needs.target[need]), int(self.needs.source_row[need])
         was_put_off = bool(self._put_off[need])
         may_wait = self._first_try is not None and self.settings.per_case is not None and not was_put_off

@@ -6,8 +6,8 @@ from datasets import Dataset, Features, List, Value
 
 from snli_augmented.building.shards import Batch, map_shards
 from snli_augmented.language.modifiers import WORD_LISTS
-from snli_augmented.models.inference import public_name
 from snli_augmented.models.masked_lm import Cloze, MaskedLM
+from snli_augmented.models.names import public_name
 from snli_augmented.premises.cases import finish
 
 _PREMISES = Features({"premise": Value("string"), "operations": List(Value("string"))})

@@ -21,11 +21,12 @@ class Judging:
     def chances(self, premises: Sequence[str], hypotheses: Sequence[str]) -> list[list[float]]:
         table = Dataset.from_dict({"premise": premises, "hypothesis": hypotheses})
         features, runner = Features({"chances": List(Value("float32"))}), self.model.runner
-        judged = map_shards("Judging", runner.key, table, partial(_judge, self.model), features, size=runner.shard_size)
+        key = [runner.key, self.model.outputs]
+        judged = map_shards("Judging", key, table, partial(_judge, self.model), features, size=runner.shard_size)
         return judged["chances"][:]
 
 
-def passes(check: Check, label: int, chances: Sequence[float]) -> bool:
+def passes(check: Check | None, label: int, chances: Sequence[float]) -> bool:
     if check == "confirm":
         return chances[label] >= _CONFIRMED[label]
     # A weakened sentence fails by still entailing. That the judge's bias calls it a contradiction is no objection.

@@ -1,10 +1,9 @@
 """The record of one build: what decided its rows, and what came out."""
 
 import json
-import re
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, Self
 
 from datasets import DatasetDict
@@ -14,6 +13,7 @@ from snli_augmented.building.results import CaseReport, NewRows
 from snli_augmented.building.settings import RECIPE_VERSION, Settings
 from snli_augmented.corpus.source import DEMO, Corpus, load_corpus
 from snli_augmented.errors import InputError
+from snli_augmented.models.names import public_name
 
 MANIFEST_FILE = "manifest.json"
 FORMAT_VERSION = 1
@@ -66,7 +66,7 @@ class Manifest:
 def describe(splits: DatasetDict, corpus: Corpus, new: NewRows, settings: Settings, config: str | None) -> Manifest:
     """Return the manifest of splits that are not yet written."""
     models = {name: getattr(settings, name) for name in ("masked_lm", "encoder", "judge", "parser")}
-    published: dict[str, Any] = {name: model and _without_path(model) for name, model in models.items()}
+    published: dict[str, Any] = {name: model and public_name(model) for name, model in models.items()}
     return Manifest(
         config=config or "default",
         settings=replace(settings, **published),
@@ -74,16 +74,10 @@ def describe(splits: DatasetDict, corpus: Corpus, new: NewRows, settings: Settin
         source=corpus.name,
         source_fingerprint=corpus.fingerprint,
         source_is_demo=corpus.name == DEMO and corpus.fingerprint == load_corpus(DEMO).fingerprint,
-        models={_without_path(name): revision for name, revision in new.models.items()},
+        models=new.models,
         libraries={"snli-augmented": __version__} | {library: version(library) for library in LIBRARIES},
         columns=splits["train"].column_names,
         rows=dict.fromkeys(corpus.dropped, 0) | splits.num_rows,
         dropped=corpus.dropped,
         cases=new.cases,
     )
-
-
-def _without_path(name: str | Path) -> str:
-    """Return a Hub id as it is, and of a path only the last part."""
-    is_hub_id = re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", str(name)) and not Path(name).exists()
-    return str(name) if is_hub_id else PurePath(name).name

@@ -8,7 +8,7 @@ from snli_augmented.building.judging import Judging, passes
 from snli_augmented.building.searching import PremiseSearch
 from snli_augmented.labels import ENTAILMENT
 from snli_augmented.language.refusal import Refusal
-from snli_augmented.models.inference import public_name
+from snli_augmented.models.names import public_name
 from snli_augmented.premises.cases import LAST_RESORT, Draft, as_draft, natural_rewrites
 from snli_augmented.premises.cues import Cues, cues_of
 from snli_augmented.premises.retrieval import Library
@@ -53,7 +53,7 @@ class NaturalDrafter:
             rejected = []
             for (job, offer, rest), chances in zip(waiting, verdicts, strict=True):
                 job.judge_calls += 1
-                if offer.done.check and not passes(offer.done.check, job.label, chances):
+                if not passes(offer.done.check, job.label, chances):
                     job.passed.append(f"{offer.draft.operations[0].partition(':')[0]}: judge_disagreed")
                     job.draft = None
                     self._count(job, offer, -1)
@@ -100,7 +100,7 @@ class NaturalDrafter:
             scenery=self._scenery,
             library=self._library,
             neighbours=neighbours,
-            offered={*job.own_premises, *(text for text in neighbours if (text,) in job.taken)},
+            offered={text for text in neighbours if (text,) in job.taken},
             source_premise=pairs.premises[pairs.premise_of_row[job.source_row]],
             source_label=int(pairs.labels[job.source_row]),
         )

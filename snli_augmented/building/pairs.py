@@ -13,6 +13,7 @@ class Pairs:
         self.premises, self.premise_of_row = _distinct(table["premise"])
         self.hypotheses, self.hypothesis_of_row = _distinct(table["hypothesis"])
         self.labels: np.ndarray = table["label"].to_numpy()
+        self._premises_of_repeated: dict[int, frozenset[str]] = {}
         self._rows = np.argsort(self.hypothesis_of_row, kind="stable")
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(self.hypothesis_of_row))])
 
@@ -26,7 +27,12 @@ class Pairs:
 
     def premises_of(self, hypothesis: int) -> frozenset[str]:
         """The premises that the hypothesis already has."""
-        return frozenset(self.premises[number] for number in self.premise_of_row[self.rows_of(hypothesis)].tolist())
+        if (premises := self._premises_of_repeated.get(hypothesis)) is None:
+            numbers = self.premise_of_row[self.rows_of(hypothesis)].tolist()
+            premises = frozenset(self.premises[number] for number in numbers)
+            if len(numbers) > 1:
+                self._premises_of_repeated[hypothesis] = premises
+        return premises
 
     def is_repeated(self, hypothesis: int) -> bool:
         return len(self.rows_of(hypothesis)) > 1

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
+import xxhash
 from datasets import Dataset, Features, Value
 
 from snli_augmented.building.shards import Batch, map_shards
@@ -24,6 +25,8 @@ class Parses:
         meta = load_parser(parser).meta
         self.name, self.version = f"{meta['lang']}_{meta['name']}", meta["version"]
         self._parser = parser
+        # A user's pipeline can be retrained and keep its name and version.
+        self._key = [self.name, self.version, parser and xxhash.xxh3_64_hexdigest(load_parser(parser).to_bytes())]
         self._tokens: dict[str, str] = {}
 
     def add(self, texts: Iterable[str]) -> None:
@@ -33,7 +36,7 @@ class Parses:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
         parsed = map_shards(
             "Parsing",
-            [self._parser, self.name, self.version],
+            self._key,
             Dataset.from_dict({"text": new}),
             partial(_parse_batch, self._parser),
             Features({"tokens": Value("string")}),

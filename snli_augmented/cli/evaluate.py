@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
     from accelerate import PartialState
 
     from snli_augmented.corpus.source import load_corpus
-    from snli_augmented.models.inference import public_name
+    from snli_augmented.models.names import public_name
     from snli_augmented.training.evaluation import evaluate_model, find_split, load_extras, make_sets
     from snli_augmented.training.prediction import Classifier
 

@@ -6,7 +6,8 @@ animal barks" entails "No dog barks"). Wherever the direction is in doubt, the w
 
 from enum import Enum
 
-from snli_augmented.language.clause import Clause, is_plural
+from snli_augmented.language import lexicon
+from snli_augmented.language.clause import PEOPLE, Clause, is_plural
 from snli_augmented.language.sentence import Sentence, Word
 
 
@@ -63,9 +64,12 @@ def _is_unordered(sentence: Sentence, word: Word) -> bool:
 
 
 def _is_generic(clause: Clause) -> bool:
-    """Whether the sentence may be about a whole kind, as "Dogs are loyal" and "Kids love snow" are."""
-    if clause.form != "finite" or not clause.main or not is_bare_plural(clause.subject):
+    """Whether the sentence may be about a whole kind, as "A dog is a pet" and "Kids love snow" are."""
+    if clause.form != "finite" or not clause.main:
         return False
+    if not is_bare_plural(clause.subject):
+        defines = clause.opening.lower in {"a", "an"} and clause.main.lemma == "be" and clause.main.dependents("attr")
+        return bool(defines) and lexicon.kind(clause.subject.lemma) not in PEOPLE
     if clause.main.lemma == "be":
         return bool(clause.main.dependents("acomp", "attr"))
     return clause.main.lemma in _CLOSERS | {"need", "want", "know"} or bool(clause.verb and clause.verb.tag == "MD")

@@ -47,13 +47,6 @@ class Word:
         for child in self.children:
             yield from child.subtree()
 
-    def ancestors(self) -> Iterator["Word"]:
-        """The heads above this word, nearest first."""
-        word = self
-        while word.head is not word:
-            word = word.head
-            yield word
-
 
 class Sentence:
     """Text with its parse."""

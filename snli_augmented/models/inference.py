@@ -1,7 +1,6 @@
 """Run a pretrained encoder over many short texts: the one place that chooses the device, precision and batches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -62,11 +61,6 @@ def encode(tokenizer: Any, *columns: Sequence[str]) -> Any:
     return tokenizer(
         *map(list, columns), truncation=True, max_length=256, split_special_tokens=True, return_attention_mask=False
     )
-
-
-def public_name(name: str) -> str:
-    """A Hub id as it is; of a folder, only its last part."""
-    return Path(name).resolve().name if Path(name).exists() else name
 
 
 def _revision(model: PreTrainedModel) -> str:

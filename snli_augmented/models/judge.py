@@ -18,7 +18,7 @@ class Judge:
         labels = [label_id(name) for name in names]
         if len(labels) != 3 or set(labels) != {0, 1, 2}:
             raise InputError(f"A judge's labels must be named entailment, neutral and contradiction; got {names}.")
-        self._outputs = [labels.index(label) for label in range(3)]
+        self.outputs = [labels.index(label) for label in range(3)]
         self._head = _head(model)
         self.tokenizer = tokenizer
         self.runner = Runner(model, **where)
@@ -37,7 +37,7 @@ class Judge:
             lambda states, _: self._head(states[:, None]).float().softmax(dim=1),
             segments,
         )
-        return chances[:, self._outputs]
+        return chances[:, self.outputs]
 
 
 def _head(model: Any) -> torch.nn.Module:

@@ -44,6 +44,12 @@ class Queues:
             if (outcome == PUT_OFF).any():
                 self._put_off[tried[outcome == PUT_OFF]] = True
                 order = None
+        if goal == 0 < per_case:
+            raise SourceTooSmallError(
+                f"The source is too small for any count per case: {CASE_NAMES[reachable.argmin()]} can have no row, "
+                "as no hypothesis that a rule can take has the one label and lacks the other. Leave out --per-case and "
+                "--config to add whatever can be made, and to see the reasons for the rest."
+            )
         if goal < per_case:
             raise SourceTooSmallError(
                 f"The source is too small for {per_case:,} rows per case: {CASE_NAMES[reachable.argmin()]} can have "

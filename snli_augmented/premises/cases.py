@@ -15,7 +15,7 @@ from snli_augmented.premises.retrieval import retrieve
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
 from snli_augmented.premises.rewording import say_less, say_more, say_otherwise
 from snli_augmented.premises.rule import Context, Rewrite, Rule
-from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, with_decoy
+from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, then_bystander, with_decoy
 from snli_augmented.premises.swaps import swap_for_antonym, swap_for_entailment
 
 # For each label, rules in order, each with the chance that it is tried. The first that succeeds writes the premise.
@@ -73,7 +73,7 @@ class Draft:
 def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
     """The premise, with a word in each gap."""
     text = fill(pieces, words)
-    return text if pieces[0] else capitalised(text)
+    return text if pieces[0].strip() else pieces[0] + capitalised(text[len(pieces[0]) :])
 
 
 def as_draft(statement: Statement, done: Rewrite) -> Draft:
@@ -120,6 +120,10 @@ def _new_draft(rule: Rule, statement: Statement, context: Context, taken: set[tu
         done = rule(statement, context)
         if (draft := as_draft(statement, done)).pieces not in taken:
             return draft
-    if {"and", "or"} & set(done.operations):
-        raise Refusal("already_written")
-    return as_draft(statement, done + and_bystander(statement, context))
+    if {"and", "or"}.isdisjoint(done.operations):
+        # In "It is not true that H, and S" the denial could be read to cover S.
+        join = then_bystander if "denial" in done.operations else and_bystander
+        for _ in range(4):
+            if (draft := as_draft(statement, done + join(statement, context))).pieces not in taken:
+                return draft
+    raise Refusal("already_written")

@@ -133,7 +133,7 @@ def _leaves_open(premise: Gist, claim: Gist) -> float | None:
 
 def _rules_out(premise: Gist, claim: Gist) -> float | None:
     """The two are about the same subject, and a word of one excludes a word of the other."""
-    if (claim.subject, claim.number) not in premise.roles:
+    if not claim.lemmas or (claim.subject, claim.number) not in premise.roles:
         return None
     absorbed = (
         premise.verb in ABSORBING and claim.verb not in {"be", "have", "wear", ""} and not premise.mentions(claim.verb)

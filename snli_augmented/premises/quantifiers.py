@@ -104,8 +104,7 @@ def affirm(statement: Statement, negative: Word) -> Edit | None:
         return None
     if sentence.after(negative) in {"more", "longer", "other", "such", "way", "idea", "matter", "doubt"}:
         return None
-    countable = noun.tag == "NN" and noun.lower != "people" and not lexicon.is_mass(noun.lemma)
-    return replace(negative, article(sentence.after(negative)) if countable else "some")
+    return replace(negative, _some(noun, sentence.after(negative)))
 
 
 def any_for_some(words: list[Word]) -> list[Edit]:
@@ -120,7 +119,16 @@ def some_for_any(words: list[Word]) -> list[Edit]:
     if any(word.lower in {"yet", "anymore", "ever", "either", "even", "all", "but", "much", "until"} for word in words):
         raise Refusal("needs_its_negation")
     forms = {f"any{rest}": f"some{rest}" for rest in ("", "one", "body", "thing", "where")}
-    return [replace(word, forms[word.lower]) for word in words if word.lower in forms]
+    return [
+        replace(word, _some(word.head, following.lower) if word.lower == "any" else forms[word.lower])
+        for word, following in zip(words, [*words[1:], *words[-1:]], strict=True)
+        if word.lower in forms
+    ]
+
+
+def _some(noun: Word, following: str) -> str:
+    countable = noun.tag == "NN" and noun.lower not in {"people", "kind", "sort"} and not lexicon.is_mass(noun.lemma)
+    return article(following) if countable else "some"
 
 
 def _same_clause(words: list[Word]) -> list[Word]:

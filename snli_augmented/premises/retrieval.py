@@ -68,7 +68,8 @@ class Library:
             require_one_scene(context)
         claim, best = gist(hypothesis), None
         for distance, entry in self._candidates(claim, label, context, written):
-            if entry.is_used_up or entry.text in context.offered or entry.text == hypothesis.sentence.text:
+            is_own = entry.text in context.own_premises or entry.text == hypothesis.sentence.text
+            if is_own or entry.is_used_up or entry.text in context.offered:
                 continue
             if (doubt := EVIDENCE[label](entry.gist, claim)) is not None:
                 # A use under a label that the premise lacks evens it out.

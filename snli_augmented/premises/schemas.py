@@ -2,6 +2,7 @@
 
 from functools import partial, wraps
 
+from snli_augmented.language.edits import capitalised
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
 from snli_augmented.premises.finite import closing_edit, embed, make_finite
@@ -27,6 +28,12 @@ def and_bystander(statement: Statement, context: Context) -> Rewrite:
     """Add ", and S.", which leaves any label as it is."""
     other = context.bystanders.draw(statement, context.random, context.own_premises)
     return rewrite("and", closing_edit(statement, f", and {other}."))
+
+
+def then_bystander(statement: Statement, context: Context) -> Rewrite:
+    """Add S as a sentence of its own."""
+    other = context.bystanders.draw(statement, context.random, context.own_premises)
+    return rewrite("and", closing_edit(statement, f". {capitalised(other)}."))
 
 
 def with_decoy(rule: Rule, *cues: str) -> Rule:

@@ -20,7 +20,7 @@ from snli_augmented.auditing.metrics import score
 from snli_augmented.building.processes import on_main, process_state
 from snli_augmented.corpus.source import Corpus, load_corpus
 from snli_augmented.errors import InputError
-from snli_augmented.models.inference import public_name
+from snli_augmented.models.names import public_name
 from snli_augmented.training.encoder import folder_digest, load_encoder
 from snli_augmented.training.learner import Learner, check_launch
 from snli_augmented.training.loop import train

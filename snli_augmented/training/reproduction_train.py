@@ -18,7 +18,7 @@ from transformers.utils import CONFIG_NAME, cached_file
 
 from snli_augmented.corpus.fingerprint import hash_parts
 from snli_augmented.errors import InputError
-from snli_augmented.models.inference import public_name
+from snli_augmented.models.names import public_name
 from snli_augmented.training.encoder import folder_digest
 from snli_augmented.training.evaluation import EvaluationSets, evaluate_model
 from snli_augmented.training.finetune import finetune

@@ -59,3 +59,8 @@ def test_a_need_with_a_poor_premise_is_kept_only_if_it_is_far_more_useful():
 
     Queues(needs, attempt).fill(3, priority)
     assert made == {5.0, 1.0, 0.9}
+
+
+def test_a_source_with_one_label_is_told_to_leave_out_the_count():
+    with pytest.raises(SourceTooSmallError, match="Leave out --per-case"):
+        choose_at_random(find_needs(np.arange(9), np.zeros(9, dtype=int)), 2, 0, lambda chosen: chosen >= 0)

@@ -66,3 +66,12 @@ def test_any_text_gives_a_changed_sentence_or_a_refusal(bench, words, label):
     else:
         assert premise.split() != text.split()
         assert all(premise.count(word) == text.count(word) for word in ("欢迎", "🙂"))
+
+
+def test_a_further_clause_stays_outside_a_denial(bench):
+    taken, statement = set(), bench.read("Some men are not running.")
+    for seed in range(2):
+        (premise,) = draft_premise(statement, CONTRADICTION, bench.context(seed), [], taken).pieces
+        taken.add((premise,))
+        assert premise.startswith("It is not true that some men are not running.")
+    assert len(taken) == 2

@@ -19,6 +19,7 @@ from snli_augmented.premises.insertion import insert_words
         ("The kids are all on a bus.", None),
         ("No dog is barking.", None),
         ("Dogs are loyal animals.", None),
+        ("A dog is a pet.", None),
         ("Only men are on the boat.", None),
         ("The tallest man has a hat.", None),
         ("If a dog barks, a cat runs.", None),

@@ -2,10 +2,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language.refusal import Refusal
-from snli_augmented.premises.cases import as_draft, finish
+from snli_augmented.premises.cases import as_draft, finish, natural_rewrites
 from snli_augmented.premises.cues import Cues, cues_of
 from snli_augmented.premises.grafting import describe_subject, occupy_subject
 from snli_augmented.premises.omission import omissions
@@ -16,6 +18,7 @@ from snli_augmented.premises.rivals import rival_swaps
 from snli_augmented.premises.scenery import Scenery
 from snli_augmented.premises.schemas import with_decoy
 
+WORDS = "A The Two red tall man dogs clerk is are can sleeping holds not in on a the park hat outside and to , ."
 SCENES = [
     "A man in a red coat is sleeping on a bench.",
     "A woman in a blue hat is reading in a park.",
@@ -149,6 +152,19 @@ def test_outside_captions_another_activity_is_no_contradiction(bench, monkeypatc
     for rule in (retrieve(CONTRADICTION, written=False), occupy_subject):
         with pytest.raises(Refusal, match="not_captions"):
             rule(bench.read("A man plays a guitar."), context)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(words=st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9), label=st.integers(0, 2))
+@example(words=["A", "man", "can"], label=CONTRADICTION)
+def test_any_text_gives_offers_or_refusals(bench, words, label):
+    with suppress(Refusal):
+        statement = bench.read(" ".join(words))
+        context = context_for(bench, len(words), SCENES, source_premise=SCENES[0], source_label=(label + 1) % 3)
+        passed = []
+        offers = natural_rewrites(statement, label, context, passed)
+        assert offers or passed
+        assert all(text_of(statement, done).split() != words for done, _ in offers)
 
 
 def test_a_premise_is_not_used_past_its_cap(bench):

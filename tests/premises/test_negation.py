@@ -43,6 +43,7 @@ from snli_augmented.premises.quantifiers import change_quantifier
         ("The dog doesn't like baths.", "The dog likes baths."),
         ("The boy can't swim.", "The boy can swim."),
         ("The girl won't eat anything.", "The girl will eat something."),
+        ("A man is not wearing any hat.", "A man is wearing a hat."),
         ("The man has no umbrella.", "The man has an umbrella."),
         (
             "Two U.K. nurses don't wear their (blue) masks at 9.30 a.m.",
