@@ -20,7 +20,7 @@ def assemble(source: DatasetDict, new_rows: Dataset, seed: int) -> DatasetDict:
         if name == "train":
             table = pa.concat_tables([table, _conform(_table(new_rows), features)])
             # A trainer that reads in file order, as fastText does, would learn mostly from whichever case came last.
-            table = table.take(np.random.default_rng(seed % 2**64).permutation(len(table)))
+            table = table.take(np.random.default_rng(seed).permutation(len(table)))
         splits[name] = Dataset(table, info=DatasetInfo(features=features), split=NamedSplit(name))
     return splits
 

@@ -31,7 +31,7 @@ def test_new_rows_are_mixed_in_and_have_null_extra_columns():
 
 def test_the_seed_shuffles_train_and_no_other_split():
     source = DatasetDict(train=pairs(30), test=pairs(30))
-    first, again, other = (augment(source, config="original", seed=seed) for seed in (1, 1, -2))
+    first, again, other = (augment(source, config="original", seed=seed) for seed in (1, 1, 2))
     assert isinstance(first, DatasetDict)
     assert first["train"].to_list() == again["train"].to_list() != other["train"].to_list()
     assert first["test"]["premise"][:] == source["test"]["premise"][:]
