@@ -1,8 +1,10 @@
 """Train probes that see only part of each pair, on the original rows and with the generated ones."""
 
 import argparse
+import sys
 
 from snli_augmented.auditing.names import FAMILIES, PROBES, VIEWS
+from snli_augmented.cli import execute
 from snli_augmented.cli.audit import DATASET_HELP, add_probe_options, print_findings
 from snli_augmented.cli.reading import read_options
 from snli_augmented.errors import InputError
@@ -24,8 +26,8 @@ def run(args: argparse.Namespace) -> None:
         print_findings(compare(subject, seeds, args.workers, probes), subject.split)
 
 
-def main() -> None:
-    """Read the command line and run."""
+def make_parser() -> argparse.ArgumentParser:
+    """Return the script's parser."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dataset", metavar="SRC", required=True, help=DATASET_HELP)
     parser.add_argument("--family", choices=FAMILIES, help="run only this family of probes")
@@ -36,11 +38,9 @@ def main() -> None:
         help="compare the hypothesis-only fastText on shuffled rows and on the same rows sorted by case, new ones last",
     )
     add_probe_options(parser)
-    try:
-        run(parser.parse_args())
-    except InputError as error:
-        parser.exit(2, f"{parser.prog}: error: {error}\n")
+    parser.set_defaults(run=run)
+    return parser
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(execute(make_parser().parse_args()))
