@@ -73,7 +73,6 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--learning-rate", type=float, default=TrainOptions.learning_rate)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cuda-graphs", action="store_true", help="also time that option")
     args = parser.parse_args()
 
     disable_progress_bars()
@@ -89,8 +88,8 @@ def main() -> None:
         "ours, fp32": partial(with_ours, precision="fp32"),
         "ours, its defaults": with_ours,
     }
-    if args.cuda_graphs:
-        trainers["ours, CUDA graphs"] = partial(with_ours, cuda_graphs=True)
+    if best_device().type == "cuda":
+        trainers["ours, no CUDA graphs"] = partial(with_ours, cuda_graphs=False)
     trained = {}
 
     def run(name: str, rows: Sequence[int]) -> None:

@@ -44,7 +44,9 @@ def make_parser() -> argparse.ArgumentParser:
         default = getattr(TrainOptions, name)
         text += "" if default is None else " (default: %(default)s)"
         group.add_argument(f"--{name.replace('_', '-')}", default=default, help=text, **values)
-    group.add_argument("--cuda-graphs", action="store_true", help="on one GPU, replay each pass as a CUDA graph")
+    group.add_argument(
+        "--no-cuda-graphs", dest="cuda_graphs", action="store_false", help="on one GPU, launch each kernel anew"
+    )
     group.add_argument("--log-with", metavar="TRACKER", nargs="+", default=(), help="such as tensorboard or wandb")
     add_read_options(parser)
     parser.set_defaults(run=run)

@@ -1,6 +1,7 @@
 """The record of one build: what decided its rows, and what came out."""
 
 import json
+from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -42,6 +43,13 @@ class Manifest:
     """The Parquet file of each split that has rows, relative to the folder."""
     checksums: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of every other file in the folder."""
+
+    @property
+    def operator_shares(self) -> dict[str, float]:
+        """The share of the new rows that each operator had a part in, largest first."""
+        rows = sum(report.made for report in self.cases.values())
+        counts = sum((Counter(report.operations) for report in self.cases.values()), Counter())
+        return {operator: count / rows for operator, count in counts.most_common()}
 
     def to_json(self) -> str:
         """Return the text of `manifest.json`."""

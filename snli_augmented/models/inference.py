@@ -7,6 +7,7 @@ import numpy as np
 import torch
 import transformers
 import xxhash
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoTokenizer, PreTrainedModel
 
 from snli_augmented.errors import InputError
@@ -17,6 +18,8 @@ Head = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 # On a CPU a batch's activations should stay in cache; on a GPU a batch should hide the cost of its launches.
 TOKENS_PER_BATCH = {"cpu": 1024, "mps": 8192, "cuda": 65_536}
+# Not cuDNN, which compiles a kernel for every new shape.
+ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 def best_device() -> torch.device:
@@ -103,6 +106,7 @@ class Runner:
             for layer in layers:
                 layer.attention.self.register_forward_pre_hook(_keep_near_positions, with_kwargs=True)
 
+    @sdpa_kernel(ATTENTION_KERNELS)
     @torch.inference_mode()
     def run(
         self,

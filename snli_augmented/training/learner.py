@@ -26,9 +26,6 @@ def check_launch(accelerator: Accelerator, options: TrainOptions) -> None:
     """Refuse a launch that cannot run these options."""
     if accelerator.distributed_type in _SHARDED:
         raise InputError(f"{accelerator.distributed_type.value} is not supported. Launch with plain data parallelism.")
-    one_gpu = accelerator.device.type == "cuda" and accelerator.num_processes == 1
-    if options.cuda_graphs and (not one_gpu or accelerator.scaler):
-        raise InputError("CUDA graphs need one process on an NVIDIA GPU, in bf16 or fp32.")
     if options.batch_size < (parts := accelerator.num_processes * options.gradient_accumulation_steps):
         raise InputError(
             f"A batch of {options.batch_size} cannot be shared among {parts} passes (processes times accumulation "
@@ -69,9 +66,9 @@ class Learner:
         ]
         self._prepared, self._optimizer = accelerator.prepare(self.network, torch.optim.AdamW(groups, fused=True))
         self._decay_owed = 1.0
-        if options.cuda_graphs and not self.network.packs:
-            raise InputError("CUDA graphs need a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model.")
-        self._graphs = GraphedBackward(self._loss, list(self._weights)) if options.cuda_graphs else None
+        one_gpu = accelerator.device.type == "cuda" and accelerator.num_processes == 1
+        graphed = options.cuda_graphs and one_gpu and self.network.packs and not accelerator.scaler
+        self._graphs = GraphedBackward(self._loss, list(self._weights)) if graphed else None
 
     def advance(self) -> Tensor:
         """Take the next step, and return this process's part of the batch's mean loss."""

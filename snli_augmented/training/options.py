@@ -34,7 +34,7 @@ class TrainOptions:
     focal_gamma: float = 2.0
     gradient_accumulation_steps: int = 1
     precision: str = "auto"
-    cuda_graphs: bool = False
+    cuda_graphs: bool = True
     checkpoint_seconds: float = 300
     log_with: tuple[str, ...] = ()
 

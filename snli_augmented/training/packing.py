@@ -11,14 +11,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.attention import sdpa_kernel
 
+from snli_augmented.models.inference import ATTENTION_KERNELS
 from snli_augmented.training.tokens import Tokens
 
 # Kernels are prepared for each shape, so sizes are rounded up: (tokens of a batch, tokens of its longest row).
 _MULTIPLES = {"cpu": (16, 4), "cuda": (128, 32), "mps": (64, 16)}
-# All but cuDNN's, which compiles a plan for each new shape.
-_ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class _Layer(NamedTuple):
@@ -116,7 +115,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, dropout: nn
         scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
         attended = _drop((scores + mask.to(scores.dtype).log()).softmax(-1), dropout) @ value
     else:
-        with sdpa_kernel(_ATTENTION_KERNELS):
+        with sdpa_kernel(ATTENTION_KERNELS):
             attended = functional.scaled_dot_product_attention(query, key, value, mask, dropout.p * dropout.training)
     return attended.transpose(1, 2).flatten(2).flatten(0, 1)
 

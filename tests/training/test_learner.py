@@ -33,7 +33,7 @@ def without_dropout(options):
     [
         {},
         {"gradient_accumulation_steps": 3},
-        pytest.param({"cuda_graphs": True}, marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
+        pytest.param({"cuda_graphs": False}, marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
     ],
 )
 def test_the_weights_are_those_of_a_plain_loop_over_the_whole_model(changes, cut_encoder):
