@@ -24,7 +24,7 @@ def test_links_lead_somewhere_and_commands_parse(page):
     for line in "".join(blocks(page, "bash")).replace("\\\n", " ").splitlines():
         if found := PROGRAM.search(line):
             parser = runpy.run_path(ROOT / found[1])["make_parser"]() if found[1] else make_parser()
-            assert parser.parse_args(shlex.split(found[2], comments=True))
+            assert parser.parse_args(shlex.split(found[2].partition(" > ")[0], comments=True))
 
 
 # The Hub examples need a server, and are run by the tests of `push`.
