@@ -1,3 +1,4 @@
+import filecmp
 import json
 import shutil
 import socket
@@ -72,7 +73,7 @@ def test_a_run_killed_in_its_second_epoch_resumes_to_the_same_weights(run, run_p
         process.kill()
     assert RunFolder(tmp_path).load_checkpoint()["learner"]["step"] == 30
     assert "| 30/59" in run_python(*run.args, tmp_path).stderr.strip().splitlines()[0]
-    assert (tmp_path / "model.safetensors").read_bytes() == (run.folder / "model.safetensors").read_bytes()
+    assert filecmp.cmp(tmp_path / "model.safetensors", run.folder / "model.safetensors", shallow=False)
     assert json.loads((tmp_path / "metrics.json").read_text())["history"] == run.metrics["history"]
     assert not (tmp_path / "checkpoint.pt").exists()
 
