@@ -1,7 +1,6 @@
 """One optimiser step after another, on any number of processes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -39,17 +38,6 @@ def choose_dtype(accelerator: Accelerator, options: TrainOptions) -> torch.dtype
     name = accelerator.mixed_precision if options.precision == "auto" else options.precision
     dtypes = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
     return dtypes.get(name) or best_dtype(accelerator.device)
-
-
-@contextmanager
-def _repeatable_sums() -> Iterator[None]:
-    """CPU threads otherwise add up the gradients of indexing in any order, and a resumed run drifts."""
-    before, warns = torch.are_deterministic_algorithms_enabled(), torch.is_deterministic_algorithms_warn_only_enabled()
-    torch.use_deterministic_algorithms(True)
-    try:
-        yield
-    finally:
-        torch.use_deterministic_algorithms(before, warn_only=warns)
 
 
 class Learner:
@@ -139,8 +127,8 @@ class Learner:
 
     def _backward(self, batch: Batch) -> Tensor:
         loss = self._loss(batch)
-        scale = self.accelerator.num_processes * self.accelerator.gradient_accumulation_steps
         # Processes average their gradients, and accelerate divides by its own count of accumulation steps.
-        with _repeatable_sums() if loss.is_cpu else nullcontext():
-            self.accelerator.backward(loss * scale)
+        self.accelerator.backward(
+            loss * (self.accelerator.num_processes * self.accelerator.gradient_accumulation_steps)
+        )
         return loss.detach()

@@ -66,15 +66,19 @@ def test_the_result_learned_and_loads_in_a_pipeline(run, demo):
     assert f"| test | 90 | {run.metrics['test']['accuracy']:.3f} |" in (run.folder / "README.md").read_text()
 
 
-def test_a_run_killed_in_its_second_epoch_resumes_to_the_same_weights(run, run_python, tmp_path, pytestconfig):
+def test_a_run_killed_in_its_second_epoch_resumes_to_the_same_weights(run, run_python, tmp_path_factory, pytestconfig):
+    # Not `run` itself: the launcher chooses another number of threads, and so sums in another order.
+    unbroken, tmp_path = tmp_path_factory.mktemp("unbroken"), tmp_path_factory.mktemp("killed")
+    run_python(*run.args, unbroken)
     with subprocess.Popen([sys.executable, *run.args, tmp_path], cwd=pytestconfig.rootpath) as process:
         while process.poll() is None and not (tmp_path / "checkpoint.pt").exists():
             time.sleep(0.02)
         process.kill()
     assert RunFolder(tmp_path).load_checkpoint()["learner"]["step"] == 30
     assert "| 30/59" in run_python(*run.args, tmp_path).stderr.strip().splitlines()[0]
-    assert filecmp.cmp(tmp_path / "model.safetensors", run.folder / "model.safetensors", shallow=False)
-    assert json.loads((tmp_path / "metrics.json").read_text())["history"] == run.metrics["history"]
+    assert filecmp.cmp(tmp_path / "model.safetensors", unbroken / "model.safetensors", shallow=False)
+    histories = [json.loads((folder / "metrics.json").read_text())["history"] for folder in (tmp_path, unbroken)]
+    assert histories[0] == histories[1]
     assert not (tmp_path / "checkpoint.pt").exists()
 
 
