@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import tempfile
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,9 +28,15 @@ def check_output(folder: Path) -> None:
         raise InputError(f"The output must be a folder, but {nearest} is not one. Choose another path.")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"The output cannot be written: no permission to write in {nearest}. Choose another path.")
-    if folder.exists():
-        # Another build may be moving its files in, but a stranger's folder must not gain a lock file.
-        with FileLock(folder / LOCK_FILE) if (folder / LOCK_FILE).exists() else nullcontext():
+    if not folder.exists():
+        return
+    try:
+        _replaceable_files(folder)
+    except (InputError, OSError):
+        # That may have been another build at work, which makes the lock file first. A stranger's folder gains none.
+        if not (folder / LOCK_FILE).exists():
+            raise
+        with FileLock(folder / LOCK_FILE):
             _replaceable_files(folder)
 
 

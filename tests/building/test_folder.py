@@ -5,7 +5,7 @@ import pytest
 from datasets import Dataset, load_dataset
 
 from snli_augmented.building.build import build
-from snli_augmented.building.folder import write_folder
+from snli_augmented.building.folder import check_output, write_folder
 from snli_augmented.building.manifest import Manifest
 from snli_augmented.building.settings import CONFIGS
 from snli_augmented.corpus.source import load_corpus
@@ -108,6 +108,20 @@ def test_a_build_stopped_while_it_moves_in_is_unfinished_and_can_be_redone(folde
     write_folder(folder, *builds["cat"])
     assert animal_in(folder) == "cat"
     assert_holds_one_build(folder)
+
+
+def test_a_build_that_lands_during_the_check_is_no_stranger(folder, builds, monkeypatch):
+    folder.mkdir()
+    listing = Path.iterdir
+
+    def after_another_build(path):
+        monkeypatch.setattr(Path, "iterdir", listing)
+        write_folder(folder, *builds["dog"])
+        return listing(path)
+
+    monkeypatch.setattr(Path, "iterdir", after_another_build)
+    check_output(folder)
+    assert animal_in(folder) == "dog"
 
 
 def test_builds_at_once_leave_one_whole_build(folder, builds):
