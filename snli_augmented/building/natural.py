@@ -1,7 +1,11 @@
-"""The default recipe's first try at each need: retrieved, revised and reworded premises, checked by the judge."""
+"""The default recipe's first try at each need: retrieved, merged, revised and reworded premises, and their judge."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from snli_augmented.building.drafting import Drafter, Job
 from snli_augmented.building.judging import Judging, passes
@@ -9,20 +13,22 @@ from snli_augmented.building.searching import PremiseSearch
 from snli_augmented.labels import ENTAILMENT
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.models.names import public_name
-from snli_augmented.premises.cases import LAST_RESORT, Draft, as_draft, natural_rewrites
-from snli_augmented.premises.cues import Cues, cues_of
+from snli_augmented.premises.cases import Draft, as_draft, natural_rewrites
+from snli_augmented.premises.cues import Cues, shape_cues, word_cues
 from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context, Rewrite
 from snli_augmented.premises.scenery import Scenery
 
-_MAX_CONFIRMATIONS = 3
+import os
+_MAX_CONFIRMATIONS = 4
+_GOOD_ENOUGH = float(os.environ.get("GOOD", 0.3))
 
 
 class Offer(NamedTuple):
     done: Rewrite
     draft: Draft
     handicap: float
-    cues: list[str]
+    cues: np.ndarray
 
 
 class NaturalDrafter:
@@ -35,55 +41,84 @@ class NaturalDrafter:
             public_name(settings.judge): self.judging.model.runner.revision,
             public_name(settings.encoder): self.search.model.runner.revision,
         }
-        drafter.parses.add(drafter.pairs.premises)
-        self._scenery = Scenery(drafter.parses.statements(drafter.pairs.premises), drafter.vocabulary)
-        self._library = Library(drafter.pairs.premises, drafter.parses.statement)
         self._cues = Cues()
+        self._scenery = Scenery(drafter.vocabulary)
+        self._library = Library(drafter.parses.statement, self._cues)
+        drafter.parses.add(drafter.pairs.premises)
+        for premise in drafter.parses.statements(drafter.pairs.premises):
+            self._scenery.add(premise)
+            self._library.add(premise)
 
     def __call__(self, jobs: Sequence[Job]) -> None:
-        """Give each job its best offer that passes. The judge sees one offer of every open job at a time."""
+        """Give each job its best offer that passes. Entailments go first, so that the rest can reuse their premises."""
         neighbours = self.search.nearest([job.hypothesis for job in jobs if not job.was_put_off])
-        pending: Iterable[tuple[Job, list[Offer]]] = (
-            (job, self._offers(job, neighbours.get(job.hypothesis, []))) for job in jobs
-        )
-        while waiting := [(job, offer, rest) for job, rest in pending if (offer := self._propose(job, rest))]:
+        for is_entailment in (True, False):
+            group = [job for job in jobs if (job.label == ENTAILMENT) == is_entailment]
+            self._shelve(self._settle((job, self._offers(job, neighbours.get(job.hypothesis, []))) for job in group))
+
+    def _settle(self, pending: Iterable[tuple[Job, list[Offer]]]) -> list[tuple[Job, Offer]]:
+        """Return the offers that are taken. The judge sees one offer of every open job at a time."""
+        taken = []
+        while proposed := [(job, offer, rest) for job, rest in pending if (offer := self._propose(job, rest))]:
+            taken += [(job, offer) for job, offer, _ in proposed if not offer.done.check]
+            waiting = [(job, offer, rest) for job, offer, rest in proposed if offer.done.check]
             verdicts = self.judging.chances(
                 ["".join(offer.draft.pieces) for _, offer, _ in waiting], [job.hypothesis for job, _, _ in waiting]
             )
-            rejected = []
+            pending = rejected = []
             for (job, offer, rest), chances in zip(waiting, verdicts, strict=True):
                 job.judge_calls += 1
-                if not passes(offer.done.check, job.label, chances):
+                if passes(offer.done.check, job.label, chances):
+                    taken.append((job, offer))
+                else:
                     job.passed.append(f"{offer.draft.operations[0].partition(':')[0]}: judge_disagreed")
                     job.draft = None
                     self._count(job, offer, -1)
+                    if offer.done.entry:
+                        offer.done.entry.rejections[job.label] += 1
                     rejected.append((job, rest))
-            pending = rejected
+        return taken
 
     def _propose(self, job: Job, offers: list[Offer]) -> Offer | None:
-        """Give the job its best remaining offer, and return that offer if the judge has to see it."""
+        """Give the job its best remaining offer."""
         allowed = [
             offer
             for offer in offers
             if offer.draft.pieces not in job.taken
             and not (offer.done.entry and offer.done.entry.is_used_up)
-            and (job.judge_calls < _MAX_CONFIRMATIONS or offer.done.check != "confirm")
+            and (job.judge_calls < _MAX_CONFIRMATIONS - 2 * job.was_put_off or not offer.done.entry)
         ]
         if not allowed:
             return None
-        offer = min(allowed, key=lambda offer: offer.handicap + self._cues.leak(offer.cues, job.label))
+        cost, offer = min(((self._cost(job, offer), offer) for offer in allowed), key=itemgetter(0))
+        if job.may_wait and cost > _GOOD_ENOUGH:
+            return None
         job.draft = offer.draft
         job.taken.add(offer.draft.pieces)
         self._count(job, offer, 1)
-        is_joined = any(operation.partition(":")[0] == "and" for operation in offer.done.operations)
-        if job.label == ENTAILMENT and offer.done.text is None and not is_joined:
-            self._library.add_written(self._drafter.parses.statement(job.hypothesis), offer.done)
-        return offer if offer.done.check else None
+        return offer
+
+    def _cost(self, job: Job, offer: Offer) -> float:
+        entry = offer.done.entry
+        # Other jobs of this batch may have tried the premise since the offer was made.
+        return offer.handicap + self._cues.leak(offer.cues, job.label) + (entry.wear(job.label) if entry else 0)
 
     def _count(self, job: Job, offer: Offer, change: int) -> None:
         self._cues.count(offer.cues, job.label, change)
         if offer.done.entry:
             offer.done.entry.uses[job.label] += change
+
+    def _shelve(self, taken: list[tuple[Job, Offer]]) -> None:
+        written = [
+            ("".join(offer.draft.pieces), job.label, offer.done.host or offer.done.text)
+            for job, offer in taken
+            if not offer.done.entry and offer.draft.pieces[0] and not offer.draft.is_joined
+        ]
+        parses = self._drafter.parses
+        parses.add(text for text, _, _ in written)
+        for text, label, host in written:
+            with suppress(Refusal):
+                self._library.add(parses.statement(text), label, host)
 
     def _offers(self, job: Job, neighbours: list[str]) -> list[Offer]:
         drafter, pairs = self._drafter, self._drafter.pairs
@@ -100,15 +135,13 @@ class NaturalDrafter:
             scenery=self._scenery,
             library=self._library,
             neighbours=neighbours,
-            offered={text for text in neighbours if (text,) in job.taken},
             source_premise=pairs.premises[pairs.premise_of_row[job.source_row]],
             source_label=int(pairs.labels[job.source_row]),
         )
         offers = []
         for done, handicap in natural_rewrites(statement, job.label, context, job.passed):
-            # A need that comes back has had its turn before the judge.
-            if (job.may_wait and handicap >= LAST_RESORT) or (job.was_put_off and done.check):
-                continue
             draft = as_draft(statement, done)
-            offers.append(Offer(done, draft, handicap, cues_of(draft.pieces, draft.gaps, job.hypothesis)))
+            words = done.entry.cues if done.entry else word_cues("".join(draft.pieces))
+            cues = np.concatenate([words, shape_cues(draft.pieces, draft.gaps, job.hypothesis)])
+            offers.append(Offer(done, draft, handicap, cues))
         return offers

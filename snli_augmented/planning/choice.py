@@ -12,7 +12,7 @@ Attempt = Callable[[np.ndarray], np.ndarray]
 
 MADE, REFUSED, PUT_OFF = 1, 0, -1
 # A need that can only have a poor premise is put off once, behind those that are this much less useful, in log odds.
-_PATIENCE = 1.0
+_PATIENCE = 0.8
 
 
 class Queues:

@@ -9,11 +9,11 @@ from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
 from snli_augmented.premises.grafting import describe_subject, give_small_task, occupy_subject
 from snli_augmented.premises.insertion import insert_words
+from snli_augmented.premises.merging import merge
 from snli_augmented.premises.negation import deny_whole, negate
 from snli_augmented.premises.quantifiers import change_quantifier
-from snli_augmented.premises.retrieval import retrieve
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
-from snli_augmented.premises.rewording import say_less, say_more, say_otherwise
+from snli_augmented.premises.rewording import keep, rule_out, say_less, say_more, say_otherwise, weaken
 from snli_augmented.premises.rule import Context, Rewrite, Rule
 from snli_augmented.premises.schemas import and_bystander, join_with_and, join_with_or, then_bystander, with_decoy
 from snli_augmented.premises.swaps import swap_for_antonym, swap_for_entailment
@@ -27,33 +27,38 @@ THESIS: dict[int, list[tuple[Rule, float]]] = {
 
 # The default recipe asks every rule, some more than once, and takes the draft that gives its label away least.
 # The number is a handicap in that contest: real text has a head start.
-LAST_RESORT = 1.0
+LAST_RESORT = 2.0
+_RETRIEVED = -1.0
+_HOST_FAULTS = {"other_subject", "nothing_to_merge", "host_supports_it", "tangled_host"}
 NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
-        (revise_to_omit, -0.4),
-        (retrieve(NEUTRAL, written=False), -0.3),
-        (retrieve(NEUTRAL, written=True), 0.0),
+        *[(revise_to_omit, -1.0)] * 2,
+        *[(merge(weaken, "own"), -0.6)] * 2,
+        *[(merge(weaken, "near"), -0.3)] * 3,
+        *[(merge(weaken, "written"), -0.3)] * 3,
         *[(say_less, 0.0)] * 2,
-        (with_decoy(say_less, "not", "and"), 0.3),
-        (give_small_task, 0.1),
-        (describe_subject, 0.3),
+        (with_decoy(say_less, "not", "and"), 0.6),
+        (give_small_task, 0.3),
+        (describe_subject, 0.6),
         (join_with_or, LAST_RESORT),
     ],
     ENTAILMENT: [
-        (retrieve(ENTAILMENT, written=False), -0.8),
-        (revise_to_agree, -0.8),
+        (revise_to_agree, -1.0),
+        (merge(keep, "own"), -1.2),
+        *[(merge(keep, "near"), -0.6)] * 3,
         *[(say_more, 0.0)] * 3,
-        (with_decoy(say_more, "not", "or"), 0.3),
+        (with_decoy(say_more, "not", "or"), 0.6),
         (swap_for_entailment, 0.3),
         (join_with_and, LAST_RESORT),
     ],
     CONTRADICTION: [
-        (revise_to_exclude, -0.4),
-        (retrieve(CONTRADICTION, written=False), -0.3),
-        *[(retrieve(CONTRADICTION, written=True), 0.0)] * 2,
+        *[(revise_to_exclude, -1.2)] * 3,
+        *[(merge(rule_out, "own"), -0.8)] * 2,
+        *[(merge(rule_out, "near"), -0.3)] * 2,
+        (merge(rule_out, "written"), -0.3),
         *[(say_otherwise, 0.0)] * 2,
-        (with_decoy(say_otherwise, "or", "and"), 0.3),
-        *[(occupy_subject, 0.2)] * 2,
+        (with_decoy(say_otherwise, "or", "and"), 0.6),
+        (occupy_subject, 0.3),
         (swap_for_antonym, 0.3),
         (negate, LAST_RESORT),
         (change_quantifier, LAST_RESORT),
@@ -68,6 +73,11 @@ class Draft:
     pieces: tuple[str, ...]
     gaps: tuple[tuple[str, ...], ...]
     operations: tuple[str, ...]
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether it has a clause about someone else."""
+        return any(operation.partition(":")[0] in {"and", "or"} for operation in self.operations)
 
 
 def finish(pieces: Sequence[str], words: Sequence[str]) -> str:
@@ -104,14 +114,21 @@ def natural_rewrites(
     statement: Statement, label: int, context: Context, passed: list[str]
 ) -> list[tuple[Rewrite, float]]:
     """Each rewrite that the default recipe's rules offer, with its handicap. Refusals are added to `passed`."""
-    offers, refused = [], set()
+    assert context.library
+    offers, refusals = [], {}
+    try:
+        offers += [(done, _RETRIEVED + doubt) for done, doubt in context.library.retrieve(statement, label, context)]
+    except Refusal as refusal:
+        refusals["retrieval"] = str(refusal)
     for rule, handicap in NATURAL[label]:
-        if rule.__name__ not in refused:
+        # Another try draws another host, and so may succeed.
+        if rule.__name__ not in refusals or refusals[rule.__name__] in _HOST_FAULTS:
             try:
-                offers.append((rule(statement, context), handicap))
+                done = rule(statement, context)
+                offers.append((done, handicap + done.dullness))
             except Refusal as refusal:
-                passed.append(f"{rule.__name__}: {refusal}")
-                refused.add(rule.__name__)
+                refusals[rule.__name__] = str(refusal)
+    passed += [f"{name}: {reason}" for name, reason in refusals.items()]
     return offers
 
 

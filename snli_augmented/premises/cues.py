@@ -1,35 +1,56 @@
 """Count which words of the new premises go with which label, so that each next premise can even the counts out."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from zlib import crc32
 
-_WORD = re.compile(r"\w+")
-# A word seen this often has half of its say.
-_SMOOTHING = 12
+import numpy as np
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_BUCKETS = 1 << 21
+# A cue seen this often has half of its say.
+_SMOOTHING = 4
+# Lengths and overlaps are few beside the words, so each counts this many times.
+_SHAPE_WEIGHT = 4
 
 
-def cues_of(pieces: Sequence[str], gaps: Sequence[Sequence[str]], hypothesis: str) -> list[str]:
-    """All that a model could use without relating the two sentences: words, length and overlap."""
-    words, claimed = _WORD.findall("".join(pieces).lower()), set(_WORD.findall(hypothesis.lower()))
-    overlap = round(5 * len(claimed.intersection(words)) / max(1, len(claimed)))
-    shape = [f"<length {min(len(words) // 3, 7)}>", f"<overlap {overlap}>", *(f"<gap {gap[0]}>" for gap in gaps)]
-    return list(dict.fromkeys(words + shape))
+def word_cues(premise: str) -> np.ndarray:
+    """What a model could use without reading the hypothesis: words and word pairs."""
+    tokens = _TOKEN.findall(premise.lower())
+    return _hashed({*tokens, *map(" ".join, pairwise(tokens))})
+
+
+def shape_cues(pieces: Sequence[str], gaps: Sequence[Sequence[str]], hypothesis: str) -> np.ndarray:
+    """What a model could use without knowing any word: length and overlap. Also the kinds of word still to come."""
+    words, claimed = set(_TOKEN.findall("".join(pieces).lower())), set(_TOKEN.findall(hypothesis.lower()))
+    words, claimed = words - {"."}, claimed - {"."}
+    shared, length = len(words & claimed), len(words) + len(gaps)
+    shape = [
+        f"<length {min(length // 3, 7)}>",
+        f"<lacks {min(len(claimed) - shared, 4)}>",
+        f"<covers {round(5 * shared / max(1, len(claimed)))}>",
+        f"<adds {round(5 * shared / max(1, length))}>",
+    ]
+    return _hashed([f"{cue}{copy}" for cue in shape for copy in range(_SHAPE_WEIGHT)] + [f"<{gap[0]}>" for gap in gaps])
 
 
 class Cues:
     def __init__(self) -> None:
-        self._counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+        self._counts = np.zeros((3, _BUCKETS), dtype=np.float32)
+        self._leaks = np.zeros((3, _BUCKETS), dtype=np.float32)
 
-    def leak(self, cues: Sequence[str], label: int) -> float:
+    def leak(self, cues: np.ndarray, label: int) -> float:
         """Above 0 if these cues already point to `label`, below 0 if they point away from it."""
-        total = 0.0
-        for cue in cues:
-            if counts := self._counts.get(cue):
-                seen = counts[0] + counts[1] + counts[2]
-                total += (counts[label] - seen / 3) / (seen + _SMOOTHING)
-        return total
+        return float(self._leaks[label].take(cues).sum())
 
-    def count(self, cues: Sequence[str], label: int, change: int) -> None:
-        for cue in cues:
-            self._counts[cue][label] += change
+    def count(self, cues: np.ndarray, label: int, change: int) -> None:
+        self._counts[label, cues] += change
+        counts = self._counts[:, cues]
+        seen = counts.sum(axis=0)
+        self._leaks[:, cues] = (counts - seen / 3) / (seen + _SMOOTHING)
+
+
+def _hashed(cues: Iterable[str]) -> np.ndarray:
+    # Sorted, since the order of a set differs between processes, and with it the rounding of a sum.
+    return np.array(sorted({crc32(cue.encode()) % _BUCKETS for cue in cues}), dtype=np.int32)

@@ -4,15 +4,18 @@ The judge shares SNLI's bias, so it is asked only about premises that the lexico
 most of its calls.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
+from sys import intern
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS
 from snli_augmented.language.modifiers import properties
 from snli_augmented.language.statement import Statement
-from snli_augmented.language.vagueness import content_words
+from snli_augmented.language.vagueness import VAGUE, content_words
 from snli_augmented.premises.rivals import NUMBERS, excluders
 
 _SAME_AS = {
@@ -32,6 +35,12 @@ INDOORS = frozenset(
     "hallway".split()
 )
 OUTDOORS = frozenset({"outside", "outdoors", "outdoor"})
+_PLACE_KINDS = frozenset({"place", "building", "room", "water", "furniture", "vehicle"})
+_PLACE_WORDS = INDOORS | OUTDOORS | frozenset("home snow grass sand ground floor air dirt stage".split())
+_STATES = frozenset("be have wear dress like love want need know own seem hate feel".split())
+# These go with most other activities.
+_LIGHT = frozenset("smile hold look talk laugh carry pose point drink frown".split())
+_POSTURES = frozenset({"stand", "sit", "walk"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,23 +53,19 @@ class Gist:
     verb: str
     lemmas: tuple[str, ...]
     """The content words besides the subject."""
+    thing: str
+    """The verb's object."""
+    places: frozenset[str]
+    is_idle: bool
+    """Whether it names no activity at all."""
+    is_light: bool
+    """Whether it names none that stands in another's way."""
+    roles: tuple[tuple[str, str], ...]
+    """Each subject and number by which a hypothesis could refer to this one."""
 
     def mentions(self, lemma: str) -> bool:
         """Whether the lemma, or a kind of it, is there."""
-        return lemma in lexicon.ancestors(self.subject) or any(lemma in _meanings(each) for each in self.lemmas)
-
-    @property
-    def roles(self) -> set[tuple[str, str]]:
-        """Each subject and number by which a hypothesis could refer to this one."""
-        kind = lexicon.kind(self.subject)
-        subjects = {self.subject, "person" if kind in PEOPLE else "", kind if kind in {"child", "animal"} else ""} - {
-            ""
-        }
-        return {
-            (str(subject), number)
-            for subject in subjects
-            for number in {self.number, "one" if self.number == "one" else "many"}
-        }
+        return lemma in lexicon.ancestors(self.subject) or follows(lemma, self.lemmas)
 
 
 def gist(statement: Statement) -> Gist:
@@ -72,7 +77,35 @@ def gist(statement: Statement) -> Gist:
         number = "many" if clause.plural or lexicon.kind(lemma) == "crowd" else "one"
     subject = _SAME_AS.get(lemma, "person" if lemma in _ANYONE else lemma)
     others = content_words(word for word in statement.sentence.words if word is not clause.subject) - _ANYONE
-    return Gist(subject, number, clause.main.lemma if clause.main else "", tuple(sorted(others)))
+    main, words = clause.main, statement.sentence.words
+    things = main.dependents("dobj") if main else []
+    places = {word.lemma for word in words if word.dep == "pobj" and lexicon.kind(word.lemma) in _PLACE_KINDS}
+    activities = {word.lemma for word in words if word.is_verb and word.dep not in {"aux", "amod"}} - _STATES
+    activities |= others & {"asleep"}
+    return Gist(
+        subject,
+        number,
+        main.lemma if main else "",
+        tuple(sorted(map(intern, others))),
+        things[0].lemma if things else "",
+        _shared(frozenset(places | others & _PLACE_WORDS)),
+        not activities,
+        activities <= _LIGHT,
+        _roles(subject, number),
+    )
+
+
+@cache
+def _shared(words: frozenset[str]) -> frozenset[str]:
+    """One copy of each set, for the many premises that have it."""
+    return words
+
+
+@cache
+def _roles(subject: str, number: str) -> tuple[tuple[str, str], ...]:
+    kind = lexicon.kind(subject)
+    subjects = {subject, "person" if kind in PEOPLE else subject, kind if kind in {"child", "animal"} else subject}
+    return tuple(product(sorted(map(str, subjects)), sorted({number, "one" if number == "one" else "many"})))
 
 
 @cache
@@ -94,7 +127,12 @@ def _meanings(lemma: str) -> frozenset[str]:
     )
 
 
-def _missing(premise: Gist, claim: Gist) -> int:
+def follows(lemma: str, said: Iterable[str]) -> bool:
+    """Whether one of the words said is the lemma, or a kind of it."""
+    return any(lemma in _meanings(each) for each in said)
+
+
+def missing(premise: Gist, claim: Gist) -> int:
     return sum(not premise.mentions(lemma) for lemma in claim.lemmas)
 
 
@@ -112,35 +150,45 @@ def _supports(premise: Gist, claim: Gist) -> float | None:
     enough = claim.number in {premise.number, "one"} or (claim.number == "many" and premise.number != "one")
     if not enough or not premise.mentions(claim.subject):
         return None
-    missing = _missing(premise, claim)
-    return None if missing > (len(claim.lemmas) > 3) or _clashes(premise, claim) else 1.5 * missing
+    lacking = missing(premise, claim)
+    return None if lacking > (len(claim.lemmas) > 3) or _clashes(premise, claim) else 1.5 * lacking
 
 
 def _leaves_open(premise: Gist, claim: Gist) -> float | None:
-    if (claim.subject, claim.number) not in premise.roles or (
-        premise.verb in ABSORBING and not premise.mentions(claim.verb)
-    ):
+    """The premise lacks something of the claim, and has nothing else in its place."""
+    if (claim.subject, claim.number) not in premise.roles:
         return None
-    missing = _missing(premise, claim)
-    # Unless the hypothesis names no activity, another activity reads as a contradiction.
-    same_activity = (
-        claim.verb in {"be", "have", "wear"} or premise.verb in {"be", "have", "wear"} or premise.mentions(claim.verb)
-    )
-    if not missing or _clashes(premise, claim):
+    same_activity = claim.verb not in _STATES and premise.mentions(claim.verb)
+    if not (same_activity or premise.is_idle or (claim.is_light and premise.verb not in ABSORBING)):
         return None
-    return 0.5 * (not same_activity) + 0.5 * missing / len(claim.lemmas)
+    lacking = {lemma for lemma in claim.lemmas if not premise.mentions(lemma)}
+    if premise.places and not lacking.isdisjoint(claim.places):
+        return None
+    if premise.thing and claim.thing in lacking and premise.verb == claim.verb:
+        return None
+    if not lacking - (VAGUE - claim.places) or _clashes(premise, claim):
+        return None
+    return 0.4 * (not same_activity) + 0.4 * bool(premise.places and not same_activity) + _distance(lacking, claim)
 
 
 def _rules_out(premise: Gist, claim: Gist) -> float | None:
-    """The two are about the same subject, and a word of one excludes a word of the other."""
+    """The two are about the same subject, and a word of one excludes a word of the other, or they do other things."""
     if not claim.lemmas or (claim.subject, claim.number) not in premise.roles:
         return None
-    absorbed = (
-        premise.verb in ABSORBING and claim.verb not in {"be", "have", "wear", ""} and not premise.mentions(claim.verb)
-    )
-    if not (_clashes(premise, claim) or absorbed):
+    lacking = {lemma for lemma in claim.lemmas if not premise.mentions(lemma)}
+    if _clashes(premise, claim):
+        return 2 * _distance(lacking, claim)
+    if claim.is_light or claim.verb not in lacking or (claim.verb in VAGUE - _POSTURES and claim.thing in VAGUE | {""}):
         return None
-    return 2 * _missing(premise, claim) / len(claim.lemmas)
+    if premise.is_light or claim.mentions(premise.verb):
+        return None
+    elsewhere = premise.places and claim.places - VAGUE and claim.places <= lacking
+    busy = premise.thing and premise.verb not in _LIGHT | _STATES and claim.verb not in _POSTURES
+    return 2 * _distance(lacking, claim) if premise.verb in ABSORBING or elsewhere or busy else None
+
+
+def _distance(lacking: set[str], claim: Gist) -> float:
+    return 0.5 * len(lacking) / len(claim.lemmas)
 
 
 EVIDENCE = {ENTAILMENT: _supports, NEUTRAL: _leaves_open, CONTRADICTION: _rules_out}

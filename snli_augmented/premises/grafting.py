@@ -9,7 +9,7 @@ from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import content_words
 from snli_augmented.premises.evidence import ABSORBING, OUTDOORS
 from snli_augmented.premises.finite import copula
-from snli_augmented.premises.quantifiers import is_partial
+from snli_augmented.premises.quantifiers import is_partial, is_uncounted
 from snli_augmented.premises.rule import Check, Context, Rewrite, require_one_scene
 
 _ANY_SCENE = frozenset(
@@ -36,13 +36,8 @@ def give_small_task(statement: Statement, context: Context) -> Rewrite:
 def occupy_subject(statement: Statement, context: Context) -> Rewrite:
     """Contradiction: something that leaves no room for what the hypothesis says, such as sleeping or being indoors."""
     require_one_scene(context)
-    clause, sentence = statement.clause, statement.sentence
-    counted = clause.opening.lower in {"a", "an", "the"} or clause.opening.tag == "CD"
-    if (
-        sentence.has(NEGATIVES | HEDGES | {"or"})
-        or is_partial(statement)
-        or (clause.form == "existential" and not counted)
-    ):
+    sentence = statement.sentence
+    if sentence.has(NEGATIVES | HEDGES | {"or"}) or is_partial(statement) or is_uncounted(statement):
         raise Refusal("partial_subject")
     verbs = {word.lemma for word in sentence.words if word.is_verb}
     if sentence.has(OUTDOORS):

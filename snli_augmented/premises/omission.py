@@ -1,15 +1,18 @@
 """Make a sentence neutral by saying less: drop a detail, or take a more general word."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from snli_augmented.language import lexicon
 from snli_augmented.language.edits import Edit, replace
 from snli_augmented.language.modifiers import properties
+from snli_augmented.language.outline import outline
 from snli_augmented.language.phrases import in_compound, noun_phrases
+from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import VAGUE, content_words
-from snli_augmented.premises.finite import last_word
+from snli_augmented.premises.finite import copula, last_word
 from snli_augmented.premises.rivals import NUMBERS
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
 from snli_augmented.premises.swaps import noun_sites, swap
@@ -19,10 +22,14 @@ _ADJUNCT_OPENERS = frozenset(
     "because so to and".split()
 )
 # These verbs are incomplete without what follows.
-_NEEDY = frozenset(
+NEEDY = frozenset(
     "be go get put place set look listen wait lean head make take try want need have come dress live stay turn point "
     "reach hang lie lay keep bring give seem appear start begin use attempt participate engage belong consist prepare "
     "hold fill cover surround spend enjoy like love decide plan hope learn teach tell ask show help let".split()
+)
+# These make as much sense without an object.
+_SELF_SUFFICIENT = frozenset(
+    "eat read drink cook paint sing draw write drive bake knit sew study clean practice perform climb".split()
 )
 
 Omission = tuple[list[Word], Rewrite]
@@ -31,7 +38,7 @@ Omission = tuple[list[Word], Rewrite]
 
 def omissions(statement: Statement, context: Context) -> list[Omission]:
     """Ways to weaken a sentence so that it no longer entails its old self."""
-    found = [*_endings(statement), *_subject_details(statement), *_adjectives(statement, context)]
+    found = [*_endings(statement), *_objects(statement), *_activity(statement), *_subject_details(statement), *_adjectives(statement, context)]
     found = [(lost, done) for lost, done in found if _is_really_lost(statement, lost)]
     gendered = statement.sentence.has({"he", "she", "his", "her", "him", "himself", "herself"})
     for site in noun_sites(statement):
@@ -61,9 +68,9 @@ def _endings(statement: Statement) -> Iterator[Omission]:
             continue
         complete = previous.is_noun or previous.lower in {"outside", "inside", "together", "outdoors", "indoors"}
         shares_object = top[-1].dep == "conj" and top[-1].dependents("dobj")
-        if top[-1].dep == "xcomp" and (opener.lower != "to" or main.lemma in _NEEDY):
+        if top[-1].dep == "xcomp" and (opener.lower != "to" or main.lemma in NEEDY):
             continue
-        if previous is main and main.lemma not in _NEEDY and not shares_object:
+        if previous is main and main.lemma not in NEEDY and not shares_object:
             complete = main.tag != "VBN"
         elif main.lemma in {"put", "place", "set", "make", "spend", "keep", "give", "get"}:
             complete = False
@@ -71,6 +78,30 @@ def _endings(statement: Statement) -> Iterator[Omission]:
             complete = complete and opener.lower != "outside"
         if complete and not in_compound(words, opener) and not main.dependents("ccomp"):
             yield lost, _drop(statement, lost, Edit(previous.end, last.end))
+
+
+def _activity(statement: Statement) -> Iterator[Omission]:
+    """ "A man is building a wall in a yard" becomes "A man is in a yard"."""
+    with suppress(Refusal):
+        parts = outline(statement)
+        *before, last = parts.phrases or [None]
+        is_doing = parts.main.tag in {"VBG", "VBZ", "VBP"} and parts.main.lemma not in NEEDY
+        is_where = last and last.words[0].lower in {"in", "on", "at", "near"} and last.words[-1].is_noun
+        if is_doing and last and is_where and all(phrase.role == "object" for phrase in before):
+            lost = [*parts.verbs, *(word for phrase in before for word in phrase.words)]
+            if lexicon.kind(last.words[-1].lemma) in {"place", "building", "room", "water", "furniture", "vehicle"}:
+                yield lost, _drop(statement, lost, Edit(lost[0].start, lost[-1].end, copula(statement)))
+
+
+def _objects(statement: Statement) -> Iterator[Omission]:
+    """ "A man is eating a pear" without the pear."""
+    main = statement.clause.main
+    for phrase in noun_phrases(statement) if main and main.lemma in _SELF_SUFFICIENT else ():
+        assert main
+        ends = statement.sentence.after(phrase.head) in {"", ".", "in", "at", "on", "while", "outside", "inside"}
+        if ends and (phrase.determiner or phrase.first).index == main.index + 1 and phrase.head.dep == "dobj":
+            lost = statement.sentence.words[main.index + 1 : phrase.head.index + 1]
+            yield lost, _drop(statement, lost, Edit(main.end, phrase.head.end))
 
 
 def _subject_details(statement: Statement) -> Iterator[Omission]:
@@ -89,6 +120,9 @@ def _adjectives(statement: Statement, context: Context) -> Iterator[Omission]:
             following = words[adjective.index + 1]
             if adjective.index == 0 or not statement.is_editable(adjective) or not following.text.isalpha():
                 continue
+            # "A haired man" and "on a day" say nothing.
+            if following.lower.endswith("ed") or phrase.head.lemma in {"day", "hair", "weather", "face"}:
+                continue
             # A girl is young and little anyway.
             implied = lexicon.kind(phrase.head.lemma) in {"child", "crowd"} and properties(adjective.lower) & {
                 "age",
@@ -97,6 +131,7 @@ def _adjectives(statement: Statement, context: Context) -> Iterator[Omission]:
             if (
                 adjective.tag == "JJ"
                 and not implied
+                and not lexicon.is_sensitive(following.lower)
                 and adjective.lower not in {"other", "own", "different", "various", "grown"}
             ):
                 yield [adjective], _drop(statement, [adjective], Edit(adjective.start, following.end, following.text))

@@ -144,3 +144,9 @@ def _match(statement: Statement, first: Word, table: list[tuple[re.Pattern[str],
             last = words[found[0].count(" ")]
             return None if statement.sentence.after(last) == "-" else replace(first, replacement, last)
     return None
+
+
+def is_uncounted(statement: Statement) -> bool:
+    """Whether this is like "There are men outside", which speaks of no particular men."""
+    opening = statement.clause.opening
+    return statement.clause.form == "existential" and opening.lower not in {"a", "an", "the"} and opening.tag != "CD"

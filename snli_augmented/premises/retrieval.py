@@ -7,21 +7,26 @@ only, those words would give the label away from the premise's side.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from heapq import nsmallest
+
+import numpy as np
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT
-from snli_augmented.language.edits import Edit
-from snli_augmented.language.modifiers import GROUPS_BY_WORD
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
-from snli_augmented.premises.evidence import ABSORBING, EVIDENCE, Gist, excluded_by, gist
-from snli_augmented.premises.quantifiers import is_partial
+from snli_augmented.premises.cues import Cues, word_cues
+from snli_augmented.premises.evidence import ABSORBING, EVIDENCE, Gist, excluded_by, gist, missing
+from snli_augmented.premises.quantifiers import is_partial, is_uncounted
 from snli_augmented.premises.rivals import excluders
-from snli_augmented.premises.rule import Context, Rewrite, Rule, require_one_scene
+from snli_augmented.premises.rule import Context, Rewrite, require_one_scene
 
 MAX_USES = 5
-_SAMPLED = 6
+_SAMPLED = 8
+_OFFERED = 6
+_HOSTS = 5
+_SETBACK, _REPEAT = 0.7, 0.3
 _UNASSERTED = NEGATIVES | UNIVERSALS | HEDGES | {"or", "only"}
 
 
@@ -29,92 +34,102 @@ _UNASSERTED = NEGATIVES | UNIVERSALS | HEDGES | {"or", "only"}
 class Entry:
     text: str
     gist: Gist
-    edits: tuple[Edit, ...] = ()
+    is_written: bool
+    cues: np.ndarray
     uses: list[int] = field(default_factory=lambda: [0, 0, 0])
+    rejections: list[int] = field(default_factory=lambda: [0, 0, 0])
 
     @property
     def is_used_up(self) -> bool:
         return sum(self.uses) >= MAX_USES
 
+    def wear(self, label: int) -> float:
+        """How much its record speaks against another use for this label."""
+        return _SETBACK * self.rejections[label] + _REPEAT * self.uses[label]
+
 
 class Library:
     """Premises by their subject and their words, and how often each is used for each label."""
 
-    def __init__(self, premises: Iterable[str], read: Callable[[str], Statement]) -> None:
-        self.read = read
-        self._real: dict[str, Entry] = {}
+    def __init__(self, read: Callable[[str], Statement], cues: Cues) -> None:
+        self.read, self._cues = read, cues
+        self._entries: dict[str, Entry] = {}
         self._shelves: dict[tuple[bool, str, str, str], list[Entry]] = defaultdict(list)
-        for text in premises:
-            with suppress(Refusal):
-                statement = read(text)
-                if not statement.sentence.has(NEGATIVES | {"or"}):
-                    self._real[text] = self._shelve(Entry(text, gist(statement)))
+        self._offspring: dict[str, list[Entry]] = defaultdict(list)
 
-    def add_written(self, hypothesis: Statement, done: Rewrite) -> None:
-        """Shelve a premise that entails `hypothesis`."""
-        if done.edits and not hypothesis.sentence.has(_UNASSERTED):
-            claim = gist(hypothesis)
-            added = [word for edit in done.edits for word in edit.text.lower().split() if len(word) > 3]
-            entry = Entry(hypothesis.sentence.text, replace(claim, lemmas=(*claim.lemmas, *added)), done.edits)
-            self._shelve(entry).uses[ENTAILMENT] += 1
+    def add(self, premise: Statement, written_for: int | None = None, host: str | None = None) -> None:
+        """Shelve a real premise, or one that was written for a row with this label."""
+        text = premise.sentence.text
+        if premise.sentence.has(NEGATIVES | {"or"}):
+            return
+        if text not in self._entries:
+            self._entries[text] = entry = Entry(text, gist(premise), written_for is not None, word_cues(text))
+            for subject, number in entry.gist.roles:
+                for word in ("", *entry.gist.lemmas):
+                    self._shelves[entry.is_written, subject, number, word].append(entry)
+            if host:
+                self._offspring[host].append(entry)
+        if written_for is not None:
+            self._entries[text].uses[written_for] += 1
 
-    def find(self, hypothesis: Statement, label: int, context: Context, written: bool) -> Entry:
-        """The best candidate that has not been offered for this hypothesis, nor used too often for others."""
+    def retrieve(self, hypothesis: Statement, label: int, context: Context) -> list[tuple[Rewrite, float]]:
+        """The best few premises that hold evidence for the label, each with how doubtful or dull it is."""
         if hypothesis.sentence.has(_UNASSERTED):
             raise Refusal("not_asserted")
-        if label == CONTRADICTION and (is_partial(hypothesis) or hypothesis.clause.form == "existential"):
+        if label == CONTRADICTION and (is_partial(hypothesis) or is_uncounted(hypothesis)):
             raise Refusal("partial_subject")
         if label == CONTRADICTION:
             require_one_scene(context)
-        claim, best = gist(hypothesis), None
-        for distance, entry in self._candidates(claim, label, context, written):
+        claim, doubts = gist(hypothesis), {}
+        for distance, entry in self._candidates(claim, label, context):
             is_own = entry.text in context.own_premises or entry.text == hypothesis.sentence.text
-            if is_own or entry.is_used_up or entry.text in context.offered:
+            if is_own or entry in doubts or entry.is_used_up:
                 continue
             if (doubt := EVIDENCE[label](entry.gist, claim)) is not None:
-                # A use under a label that the premise lacks evens it out.
-                cost = distance + doubt + 0.6 * (2 * entry.uses[label] - max(entry.uses))
-                best = (cost, entry) if best is None or cost < best[0] else best
-        if best is None:
+                doubts[entry] = distance + doubt
+        if not doubts:
             raise Refusal("no_near_premise")
-        context.offered.add(best[1].text)
-        return best[1]
+        best = nsmallest(_OFFERED, doubts, key=lambda entry: doubts[entry] + entry.wear(label) + self._cues.leak(entry.cues, label))
+        return [
+            (Rewrite((), ("reuse" if entry.is_written else "retrieval",), entry.text, "confirm", entry), doubts[entry])
+            for entry in best
+        ]
 
-    def _candidates(self, claim: Gist, label: int, context: Context, written: bool) -> Iterator[tuple[float, Entry]]:
-        for rank, text in enumerate(() if written else context.neighbours):
-            if text in self._real:
-                yield 0.5 * rank / len(context.neighbours), self._real[text]
-        if label == ENTAILMENT:
-            return
+    def host(self, hypothesis: Statement, context: Context, is_written: bool) -> str:
+        """One of the near real premises that lack least of the hypothesis, with its verb if there are such."""
+        claim = gist(hypothesis)
+        near = [self._entries[text] for text in context.neighbours if text in self._entries]
+        if is_written:
+            near = [entry for text in context.neighbours for entry in self._offspring.get(text, ())]
+        near += self._sample((is_written, claim.subject, claim.number, claim.verb), context)
+        hosts = [
+            entry
+            for entry in near
+            if (entry.gist.number == "one") == (claim.number == "one") and entry.text not in context.own_premises
+        ]
+        if not hosts:
+            raise Refusal("no_near_premise")
+
+        def distance(entry: Entry) -> int:
+            other = 3 * (entry.gist.verb != claim.verb) + ((claim.subject, claim.number) not in entry.gist.roles)
+            return other + missing(entry.gist, claim)
+
+        return context.random.choice(nsmallest(_HOSTS, hosts, key=distance)).text
+
+    def _candidates(self, claim: Gist, label: int, context: Context) -> Iterator[tuple[float, Entry]]:
+        for rank, text in enumerate([context.source_premise, *context.neighbours]):
+            for entry in filter(None, [self._entries.get(text), *self._offspring.get(text, ())]):
+                yield 0.3 * rank / (1 + len(context.neighbours)), entry
         # The nearest premises to "A man is outside" are all outside, so the shelves are searched as well.
-        words = ["", *claim.lemmas[:4]]
+        words = [*claim.lemmas[:4]] if label == ENTAILMENT else ["", *claim.lemmas[:4]]
         if label == CONTRADICTION:
             rivals = sorted({*excluders(claim.verb, "intransitive")}.union(*map(excluded_by, claim.lemmas)))
             words += [*context.random.sample(rivals, min(len(rivals), 4)), *context.random.sample(ABSORBING, 2)]
         for word in words:
-            shelf = self._shelves.get((written, claim.subject, claim.number, word), [])
-            for entry in shelf if len(shelf) <= _SAMPLED else context.random.choices(shelf, k=_SAMPLED):
-                yield 0.6, entry
+            for is_written in (True, False):
+                for entry in self._sample((is_written, claim.subject, claim.number, word), context):
+                    yield 0.4, entry
 
-    def _shelve(self, entry: Entry) -> Entry:
-        for subject, number in entry.gist.roles:
-            for word in ("", *entry.gist.lemmas):
-                self._shelves[bool(entry.edits), subject, number, word].append(entry)
-        return entry
-
-
-def retrieve(label: int, *, written: bool) -> Rule:
-    name = "reuse" if written else "retrieval"
-
-    def rule(statement: Statement, context: Context) -> Rewrite:
-        assert context.library
-        entry = context.library.find(statement, label, context, written)
-        # The judge reads the premise before its gaps are filled, so no gap may be able to supply what is missing.
-        describes = any(word.lower in GROUPS_BY_WORD for word in statement.sentence.words)
-        if describes and any(edit.groups and not edit.start for edit in entry.edits):
-            raise Refusal("no_near_premise")
-        edits = tuple(edit for edit in entry.edits if not (describes and edit.groups))
-        return Rewrite(edits, (name,), entry.text, "confirm", entry)
-
-    rule.__name__ = name
-    return rule
+    def _sample(self, key: tuple[bool, str, str, str], context: Context) -> list[Entry]:
+        shelf = self._shelves.get(key, [])
+        return shelf if len(shelf) <= _SAMPLED else context.random.choices(shelf, k=_SAMPLED)

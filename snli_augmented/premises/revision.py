@@ -10,8 +10,9 @@ from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import content_words
+from snli_augmented.premises.evidence import follows
 from snli_augmented.premises.omission import omissions
-from snli_augmented.premises.rivals import excluders, rival_swaps
+from snli_augmented.premises.rivals import NEW_SUBJECT, displacements, excluders, rival_swaps
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
 from snli_augmented.premises.swaps import require_plain_assertion
 
@@ -29,10 +30,9 @@ def revise_to_exclude(statement: Statement, context: Context) -> Rewrite:
             word.lemma in lexicon.ancestors(other.lemma) for other in premise.sentence.words if other is not word
         )
     ]
-    # A new subject is the cheapest contradiction and teaches the least, so it comes last.
     others = [done for word, done in options if word is not premise.clause.subject]
-    keeps_subject = others or context.random.random() < 0.5
-    return _pick(premise, context, others if keeps_subject else [done for _, done in options])
+    others += [done for lost, done in displacements(premise, context) if lost[-1].lemma in claimed]
+    return _pick(premise, context, others or [replace(done, dullness=NEW_SUBJECT) for _, done in options])
 
 
 def revise_to_omit(statement: Statement, context: Context) -> Rewrite:
@@ -44,10 +44,10 @@ def revise_to_omit(statement: Statement, context: Context) -> Rewrite:
         gone = content_words(lost) | {word.lower for word in lost if word.tag == "CD"}
         kept = content_words([word for word in premise.sentence.words if word not in lost])
         if context.source_label == ENTAILMENT:
-            matters = any(_follows(lemma, gone) and not _follows(lemma, kept) for lemma in claimed)
+            matters = any(follows(lemma, gone) and not follows(lemma, kept) for lemma in claimed)
         else:
             matters = any(_rival_in(word, claimed) for word in lost if word.lemma not in claimed)
-        options += [done] * matters
+        options += [replace(done, dullness=NEW_SUBJECT) if lost == [premise.clause.subject] else done] * matters
     return _pick(premise, context, options)
 
 
@@ -55,7 +55,7 @@ def revise_to_agree(statement: Statement, context: Context) -> Rewrite:
     """Entailment: the one word in which the premise contradicts the hypothesis is put right."""
     premise = _own_premise(statement, context)
     stated = content_words(premise.sentence.words)
-    missing = {lemma for lemma in content_words(statement.sentence.words) if not _follows(lemma, stated)}
+    missing = {lemma for lemma in content_words(statement.sentence.words) if not follows(lemma, stated)}
     options = []
     if context.source_label == CONTRADICTION and len(missing) == 1:
         for word, _ in rival_swaps(premise, context):
@@ -63,10 +63,6 @@ def revise_to_agree(statement: Statement, context: Context) -> Rewrite:
                 form = inflect(rival, word.tag)
                 options.append(rewrite(f"rival: {word.lower} -> {form}", edits.replace(word, form)))
     return _pick(premise, context, options)
-
-
-def _follows(lemma: str, said: set[str]) -> bool:
-    return any(lemma in lexicon.ancestors(other) for other in said)
 
 
 def _own_premise(statement: Statement, context: Context) -> Statement:

@@ -1,7 +1,7 @@
 """What a rule takes and gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Literal
 
@@ -33,8 +33,6 @@ class Context:
     library: "Library | None" = None
     neighbours: Sequence[str] = ()
     """The real premises nearest to the hypothesis, nearest first."""
-    offered: set[str] = field(default_factory=set)
-    """The real premises that were already tried for this hypothesis."""
     source_premise: str = ""
     source_label: int | None = None
 
@@ -46,10 +44,14 @@ class Rewrite:
     edits: tuple[Edit, ...] = ()
     operations: tuple[str, ...] = ()
     text: str | None = None
-    """The real premise that the edits apply to, if they do not apply to the hypothesis."""
+    """The premise that the edits apply to, if they do not apply to the hypothesis."""
     check: Check | None = None
     entry: "Entry | None" = None
     """The library's record of the premise, if it came from there."""
+    dullness: float = 0.0
+    """A handicap for an edit that a model learns at once."""
+    host: str | None = None
+    """The premise that it was merged into."""
 
     def __add__(self, other: "Rewrite") -> "Rewrite":
         return replace(self, edits=self.edits + other.edits, operations=self.operations + other.operations)

@@ -1,16 +1,18 @@
 """Details from real premises, which make an edited hypothesis read like one: what people wear, do, and where."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from contextlib import suppress
 from random import Random
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import PEOPLE, is_plural
+from snli_augmented.language.clause import ANIMATE, PEOPLE, is_plural
 from snli_augmented.language.edits import Edit, insert_after
+from snli_augmented.language.outline import Outline, Phrase, outline
 from snli_augmented.language.plainness import is_plain
+from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
-from snli_augmented.language.vagueness import content_words
+from snli_augmented.language.vagueness import VAGUE, content_words
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.premises.evidence import ABSORBING, INDOORS, OUTDOORS
 from snli_augmented.premises.finite import last_word
@@ -18,6 +20,8 @@ from snli_augmented.premises.rule import Rewrite, rewrite
 
 _INDIVIDUALS = frozenset({"adult", "child", "person"})
 _PLACES = frozenset({"place", "building", "room", "water", "event", "furniture", "vehicle"})
+# What follows these makes no sense apart, or leaves room for more of its kind.
+_LOOSE_VERBS = frozenset("be have get go do take make give put wear enjoy".split())
 _ABOUT_DRESS = frozenset(
     "wear dress dressed naked nude shirtless topless barefoot bald clothe clothes shower bathe bath swim".split()
 )
@@ -31,13 +35,27 @@ _GENDERED = frozenset("his her beard mustache goatee dress skirt gown bikini blo
 class Scenery:
     """Attire and predicates by the subject's number, and settings by the verb that they were seen with."""
 
-    def __init__(self, premises: Iterable[Statement], vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self._attire: dict[bool, list[str]] = defaultdict(list)
         self._settings: dict[tuple[str, bool], list[str]] = defaultdict(list)
         self._predicates: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for statement in premises:
-            if is_plain(statement, vocabulary) and not any(map(_is_personal, statement.sentence.words[2:])):
-                self._collect(statement)
+        self._phrases: dict[tuple[str, str, str], list[tuple[str, str]]] = defaultdict(list)
+        self._vocabulary = vocabulary
+
+    def add(self, premise: Statement) -> None:
+        if is_plain(premise, self._vocabulary) and not any(map(_is_personal, premise.sentence.words[2:])):
+            self._collect(premise)
+            with suppress(Refusal):
+                parts = outline(premise)
+                for phrase in parts.phrases:
+                    first, last = phrase.words[0], phrase.words[-1]
+                    if (slot := _slot(parts, phrase)) and last.is_noun and last.lemma not in VAGUE:
+                        self._phrases[slot].append((premise.sentence.text[first.start : last.end], last.lemma))
+
+    def phrase_like(self, parts: Outline, phrase: Phrase, random: Random) -> tuple[str, str] | None:
+        """A phrase that could stand where this one does, and its noun."""
+        slot = _slot(parts, phrase)
+        return random.choice(self._phrases[slot]) if slot in self._phrases else None
 
     @staticmethod
     def is_about_dress(statement: Statement) -> bool:
@@ -96,6 +114,19 @@ class Scenery:
         if locates and lexicon.kind(last.lemma) in _PLACES and clause.main.lemma not in {"be", "look"}:
             key = clause.main.lemma, bool(clause.main.dependents("dobj"))
             self._settings[key].append(text[opener.start : last.end])
+
+
+def _slot(parts: Outline, phrase: Phrase) -> tuple[str, str, str] | None:
+    """Phrases with the same slot can change places: objects of one verb, or places after one verb and preposition."""
+    first, kind = phrase.words[0], lexicon.kind(phrase.words[-1].lemma)
+    verb = " ".join(word.lemma for word in parts.verbs if word.index >= parts.main.index)
+    if parts.main.lemma in _LOOSE_VERBS or len(phrase.words) > 5 or kind in ANIMATE | {"body", "abstract"}:
+        return None
+    if phrase.role == "object" and phrase.words[-1].dep == "dobj":
+        return verb, "", ""
+    if phrase.role == "place" and kind in _PLACES:
+        return verb, first.lower, "alone" if phrase is parts.phrases[0] else "second"
+    return None
 
 
 def _kind_of(predicate: list[Word]) -> str | None:
