@@ -31,7 +31,7 @@ def compare(
             Trial(family, view, train, test, seed) for seed in (seeds if family == "fasttext" else seeds[:1])
         ]
         for family, view in probes
-        for setup, (train, test) in subject.setups.items()
+        for setup, (train, test) in (subject.premise_setups if view == "premise" else subject.setups).items()
         if view in _ONLY_FOR_VIEWS.get(setup, (view,))
     }
     return _run(subject, plan, workers)

@@ -19,8 +19,9 @@ SETUPS = {
     "held_out_original": ("augmented", "held-out original"),
     "held_out_generated": ("augmented", "held-out generated"),
     "generated_alone": ("generated", "held-out generated"),
+    "generated_by_premise": ("generated", "held-out premises"),
 }
-ON_GENERATED = ("held_out_generated", "generated_alone")
+ON_GENERATED = ("held_out_generated", "generated_alone", "generated_by_premise")
 
 SPLITS = ("test", "validation")
 SEEDS = 3

@@ -17,6 +17,7 @@ from snli_augmented.errors import InputError
 from snli_augmented.labels import ORIGINAL
 
 Source: TypeAlias = str | Path | Dataset | DatasetDict
+Setups: TypeAlias = dict[str, tuple[np.ndarray, np.ndarray]]
 
 HELD_OUT_ONE_IN = 5
 HELD_OUT_TRAIN = "held-out train"
@@ -32,8 +33,10 @@ class Subject:
     groups: np.ndarray
     """A number for each hypothesis."""
     split: str
-    setups: dict[str, tuple[np.ndarray, np.ndarray]]
+    setups: Setups
     """The rows to train on and the rows to score, for each setup that has both."""
+    premise_setups: Setups
+    """The same for the premise-only probes."""
 
     @property
     def versions(self) -> dict[str, np.ndarray]:
@@ -62,10 +65,13 @@ def prepare(source: Source, options: ReadOptions, *, original: Source | None, sp
 
     groups = group_ids(pairs.texts["hypothesis"][: len(train)])
     held_out = assign_folds(groups, HELD_OUT_ONE_IN, seed) == 0
-    setups = _setups(cases != ORIGINAL, held_out, np.arange(len(train), len(pairs.labels)))
-    if not setups:
+    generated, test = cases != ORIGINAL, np.arange(len(train), len(pairs.labels))
+    setups = _setups(generated, held_out, test)
+    if not _usable(setups):
         raise InputError(f"{corpus.name} is too small to audit: it needs a test split, or two different hypotheses.")
-    return Subject(corpus, pairs, cases, groups, split, setups)
+    premises = group_ids(pairs.texts["premise"][: len(train)])
+    by_premise = _by_premise(generated, premises, groups, seed, has_test=len(test) > 0)
+    return Subject(corpus, pairs, cases, groups, split, _usable(setups), _usable(setups | by_premise))
 
 
 def _load(source: Source, options: ReadOptions) -> Corpus:
@@ -78,7 +84,7 @@ def _load(source: Source, options: ReadOptions) -> Corpus:
     return corpus
 
 
-def _setups(generated: np.ndarray, held_out: np.ndarray, test: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+def _setups(generated: np.ndarray, held_out: np.ndarray, test: np.ndarray) -> Setups:
     rows = np.arange(len(generated))
     usable = np.ones_like(held_out) if len(test) else ~held_out
     scored = test if len(test) else rows[held_out & ~generated]
@@ -90,4 +96,29 @@ def _setups(generated: np.ndarray, held_out: np.ndarray, test: np.ndarray) -> di
             "held_out_generated": (rows[~held_out], rows[held_out & generated]),
             "generated_alone": (rows[~held_out & generated], rows[held_out & generated]),
         }
+    return setups
+
+
+def _by_premise(
+    generated: np.ndarray, premises: np.ndarray, hypotheses: np.ndarray, seed: int, *, has_test: bool
+) -> Setups:
+    """Hold out whole premises. A probe that saw a premise under its other labels is reliably wrong about it.
+
+    Their hypotheses are not trained on either, since the premises written for one hypothesis are near copies.
+    """
+    held_out = assign_folds(premises, HELD_OUT_ONE_IN, seed) == 0
+
+    def divide(trained: np.ndarray, scored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        test = np.flatnonzero(scored & held_out)
+        return np.flatnonzero(trained & ~held_out & ~np.isin(hypotheses, hypotheses[test])), test
+
+    setups = {"generated_by_premise": divide(generated, generated)}
+    if not has_test:
+        setups["original"] = divide(~generated, ~generated)
+        if generated.any():
+            setups["augmented"] = divide(np.ones_like(generated), ~generated)
+    return setups
+
+
+def _usable(setups: Setups) -> Setups:
     return {name: parts for name, parts in setups.items() if all(map(len, parts))}

@@ -28,11 +28,13 @@ def reach_verdict(findings: Sequence[Finding], split: str) -> list[Statement]:
     if now := chosen("hypothesis", setup):
         before = chosen("hypothesis", "original") if setup == "augmented" else []
         statements.append(_hypothesis(now, before, chosen("hypothesis", *ON_GENERATED), split))
-    if setup == "augmented" and not chosen("premise", *ON_GENERATED):
-        headline = "There are too few generated rows to rule out a premise bias."
+    premises = chosen("premise", setup, *ON_GENERATED)
+    by_premise = chosen("premise", "generated_by_premise")
+    if any(finding.is_bias for finding in premises) or (by_premise if setup == "augmented" else premises):
+        statements.append(_premise(premises, by_premise, split))
+    else:
+        headline = "There are too few different premises to rule out a premise bias."
         statements.append(Statement("premise", "unknown", headline, "None of them could be held out and scored."))
-    elif premises := chosen("premise", setup, *ON_GENERATED):
-        statements.append(_premise(premises, split))
     generated = chosen("overlap", *ON_GENERATED)
     if generated and (original := chosen("overlap", "original", "held_out_original")):
         statements.append(_overlap(generated, original))
@@ -59,15 +61,20 @@ def _hypothesis(now: list[Finding], before: list[Finding], generated: list[Findi
     return Statement("hypothesis", _outcome(worst), headline, evidence)
 
 
-def _premise(findings: list[Finding], split: str) -> Statement:
-    worst = _worst(findings)
+def _premise(findings: list[Finding], by_premise: list[Finding], split: str) -> Statement:
+    # Premises that recur under other labels push a probe below chance, which must not hide one that is above it.
+    worst = _worst([finding for finding in findings if finding.status == ABOVE] or findings)
     subject = "A generated premise" if worst.setup in ON_GENERATED else "The premise"
     headline = {
         ABOVE: f"{subject} gives the label away.",
         BELOW: f"{subject} points to a wrong label: the probe is below chance.",
         TOO_FEW: "There are too few rows to rule out a premise bias.",
     }.get(worst.status, "The probes find no premise bias.")
-    return Statement("premise", _outcome(worst), headline, _evidence(worst, split))
+    evidence = _evidence(worst, split)
+    if by_premise and worst not in by_premise:
+        other = _worst(by_premise)
+        evidence += f" On generated premises that it never saw, {FAMILIES[other.family]} scores {_figures(other)}."
+    return Statement("premise", _outcome(worst), headline, evidence)
 
 
 def _overlap(generated: list[Finding], original: list[Finding]) -> Statement:
@@ -99,10 +106,12 @@ def _outcome(finding: Finding) -> str:
 
 
 def _evidence(finding: Finding, split: str) -> str:
-    rows = "held-out generated" if finding.setup in ON_GENERATED else split
+    rows = f"{'held-out generated' if finding.setup in ON_GENERATED else split} rows"
+    if finding.setup == "generated_by_premise":
+        rows = "generated rows held out by premise"
     return (
         f"From the {finding.view} alone, {FAMILIES[finding.family]} scores {_figures(finding)} on {finding.rows:,} "
-        f"{rows} rows, where the majority baseline is {finding.majority:.1%}."
+        f"{rows}, where the majority baseline is {finding.majority:.1%}."
     )
 
 

@@ -131,8 +131,16 @@ def _probe(train: Dataset, scored: Dataset, seed: int) -> Record:
     """Run some of the audit's probes on the scored split, and on held-out new rows after learning from the others."""
     splits = DatasetDict(train=train, test=scored)
     whole = subject.prepare(splits, ReadOptions(), original=None, split="test", seed=seed)
-    suffixes = {"augmented" if "augmented" in whole.setups else "original": "", "generated_alone": "_on_new_rows"}
-    chosen = replace(whole, setups={name: rows for name, rows in whole.setups.items() if name in suffixes})
+    suffixes = {
+        "augmented" if "augmented" in whole.setups else "original": "",
+        "generated_alone": "_on_new_rows",
+        "generated_by_premise": "_on_new_premises",
+    }
+    chosen = replace(
+        whole,
+        setups={name: rows for name, rows in whole.setups.items() if name in suffixes},
+        premise_setups={name: rows for name, rows in whole.premise_setups.items() if name in suffixes},
+    )
     return {
         found.view + suffixes[found.setup]: asdict(found.runs[0])
         for found in compare(chosen, range(seed, seed + 1), probes=PROBES)

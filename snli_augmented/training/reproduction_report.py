@@ -15,6 +15,7 @@ ALL_THREE = "all three labels right"
 PREMISE_SWAP = "same answer under another premise"
 PROBES = {view: VIEWS[view] for view in ("hypothesis", "premise", "overlap")}
 PROBES |= {f"{view}_on_new_rows": f"{VIEWS[view]}, held-out new rows" for view in ("premise", "overlap")}
+PROBES["premise_on_new_premises"] = f"{VIEWS['premise']}, held-out new premises"
 
 Measures = dict[str, dict[str, float]]
 

@@ -9,6 +9,7 @@ from datasets import Dataset, DatasetDict
 from snli_augmented import audit
 from snli_augmented.auditing.report import render_report
 from snli_augmented.cli import main
+from snli_augmented.corpus.source import load_corpus
 from snli_augmented.errors import InputError
 from snli_augmented.labels import CASES
 
@@ -56,6 +57,29 @@ def test_a_sound_augmentation_is_cleared(planted):
     result = audit(data, seeds=1, workers=1)
     assert result.split == "validation"
     assert set(outcomes(result).values()) == {"clear"}
+
+
+def test_premises_reused_under_other_labels_cannot_hide_a_mark(planted):
+    """Half of the new premises carry a mark of their label. Each of the others serves two labels."""
+    rows = planted(1500, balanced=True, marks=(" and", " or", " not")).to_list()
+    new = [row for row in rows if row["case"] != "original"]
+    for number, row in enumerate(new[: len(new) // 2]):
+        row["premise"] = f"scene{number // 6} take{number // 6}x{number % 3}"
+    result = audit(Dataset.from_list(rows).cast_column("label", planted(1).features["label"]), seeds=1, workers=1)
+    by_hypothesis, by_premise = (
+        result.finding("tfidf", "premise", setup) for setup in ("generated_alone", "generated_by_premise")
+    )
+    assert by_premise.accuracy == pytest.approx(1 / 2 + 1 / 6, abs=0.06)
+    assert by_premise.accuracy > by_hypothesis.accuracy + 0.05
+    assert result.verdict[1].headline == "A generated premise gives the label away."
+    assert "held out by premise" in result.verdict[1].evidence
+    assert "generated → held-out premises" in render_report(result)
+
+
+def test_a_lone_train_split_with_each_premise_under_every_label_has_no_premise_bias():
+    result = audit(load_corpus("demo").splits["train"], seeds=1)
+    assert result.finding("tfidf", "premise", "original").auc == pytest.approx(0.5)
+    assert outcomes(result)["premise"] != "biased"
 
 
 def test_an_inverted_bias_is_bias(planted):
@@ -111,6 +135,7 @@ def test_the_command_audits_a_build_and_repeats_itself(demo_build, run_python, t
     files = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     record = json.loads(files["audit.json"])
     assert "generated -> held-out generated" in stdout
+    assert "generated -> held-out premises" in stdout
     assert all(statement["headline"] in stdout for statement in record["verdict"])
     assert {len(found["runs"]) for found in record["findings"] if found["family"] == "fasttext"} == {2}
     for case, report in json.loads((demo_build.folder / "manifest.json").read_text())["cases"].items():

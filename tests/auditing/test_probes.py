@@ -68,6 +68,18 @@ def test_no_held_out_hypothesis_is_trained_on(planted):
     assert "original" not in subject.cases[np.concatenate(subject.setups["generated_alone"])]
 
 
+def test_rows_held_out_by_premise_share_no_sentence_with_those_trained_on(planted):
+    rows = planted(90, balanced=True).map(
+        lambda _, n: {"premise": f"Scene {n % 100}{'!' * (n % 3)}"}, with_indices=True
+    )
+    subject = prepare(rows, ReadOptions(), original=None, split=None, seed=0)
+    for setup in ("generated_by_premise", "original", "augmented"):
+        for texts in subject.pairs.texts.values():
+            train, test = ({texts[row].strip("!") for row in part} for part in subject.premise_setups[setup])
+            assert not train & test
+    assert "original" not in subject.cases[np.concatenate(subject.premise_setups["generated_by_premise"])]
+
+
 def test_hard_rows_are_those_against_the_original_bias(planted):
     train, test = planted(150, balanced=True), planted(30, seed=1, balanced=True)
     for split in (test, train, train.shuffle(0).select(range(100))):

@@ -80,6 +80,7 @@ def test_arms_share_their_original_pairs(trained):
     assert original < real and original < built and set(real.values()) == {1}
     stored = load_dataset("parquet", data_files=str(trained / "data" / "thesis_50k.parquet"), split="train")
     assert len(set(stored["case"])) == 6
+    assert {"premise_on_new_rows", "premise_on_new_premises"} <= set(Folder(trained).read("data/thesis_50k")["probes"])
 
 
 def test_each_run_leaves_one_result_with_equal_steps_and_no_weights(trained):
