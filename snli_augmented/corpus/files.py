@@ -39,7 +39,7 @@ def read_file(file: Entry, options: ReadOptions) -> RawTable:
                 return RawTable(_read_parquet(stream, where), where)
             data = _read_utf8(gzip.GzipFile(fileobj=stream) if gzipped else stream, where)
     # zipfile raises RuntimeError for a password or an unknown compression.
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pa.ArrowException) as error:
+    except (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, zipfile.BadZipFile, pa.ArrowException) as error:
         raise InputError(f"{where} cannot be read: {error}") from error
     if not re.search(rb"\S", data):
         raise InputError(f"{where} is empty. Expected rows with a premise, a hypothesis and a label.")
@@ -53,7 +53,9 @@ def read_file(file: Entry, options: ReadOptions) -> RawTable:
 def _read_parquet(stream: IO[bytes], where: str) -> pa.Table:
     file = pyarrow.parquet.ParquetFile(stream)
     limits.check_rows(file.metadata.num_rows, where)
-    return file.read()
+    table = file.read()
+    table.validate(full=True)  # Arrow does not check that text is UTF-8 as it reads.
+    return table
 
 
 def _read_utf8(stream: IO[bytes] | gzip.GzipFile, where: str) -> bytearray:

@@ -3,24 +3,30 @@
 import io
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.json
 
 from snli_augmented.errors import InputError
+
+# Python writes the empty cells of a data frame as NaN.
+_DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
 
 
 def read_json_rows(data: bytearray, where: str) -> pa.Table:
     """Parse UTF-8 text that holds one object per row."""
     if re.match(rb"\s*\[", data):
         return _to_table(_loads(data, where, first_line=1), where)
-    try:
-        return _read_with_arrow(data)
-    except (pa.ArrowException, RecursionError):
-        # Arrow refuses a column of mixed types, and its errors do not name the line.
-        lines = enumerate(io.BytesIO(data), 1)
-        return _to_table([_loads(line.rstrip(), where, first_line=n) for n, line in lines if line.strip()], where)
+    # Arrow refuses a column of mixed types, and its errors do not name the line.
+    with suppress(pa.ArrowException, RecursionError):
+        table = _read_with_arrow(data)
+        if not any(map(_is_altered, table.columns)):
+            return table
+    lines = enumerate(io.BytesIO(data), 1)
+    return _to_table([_loads(line.rstrip(), where, first_line=n) for n, line in lines if line.strip()], where)
 
 
 def _read_with_arrow(data: bytearray) -> pa.Table:
@@ -37,9 +43,16 @@ def _read_with_arrow(data: bytearray) -> pa.Table:
     return read(pa.schema(dates)).select(table.column_names) if dates else table
 
 
+def _is_altered(column: pa.ChunkedArray) -> bool:
+    """Whether Arrow may have rounded a long integer, such as a hash, or made a date of a nested text."""
+    if pa.types.is_floating(column.type):
+        return bool(pc.any(pc.greater_equal(pc.abs(column), 2.0**53)).as_py())
+    return "timestamp[" in str(column.type)
+
+
 def _loads(text: bytes | bytearray, where: str, first_line: int) -> Any:
     try:
-        return json.loads(text.decode())
+        return _DECODER.decode(text.decode())
     except json.JSONDecodeError as error:
         raise InputError(
             f"{where}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}, column {error.colno}). "

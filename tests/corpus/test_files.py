@@ -79,6 +79,7 @@ def test_every_format_gives_the_same_rows(tmp_path, name):
     assert corpus.fingerprint == read(tmp_path, "reference.jsonl", json_lines()).fingerprint
 
 
+UNPACKED = pd.DataFrame(ROWS, columns=HEADER).to_parquet(compression=None)
 REFUSED = [
     ("a.csv", "", "is empty"),
     ("a.csv", delimited([]), "no row with"),
@@ -99,6 +100,8 @@ REFUSED = [
     ("a.jsonl", json_lines([("A cook", "A cook", ["e", "n"])]), "one label per row"),
     ("a.jsonl.gz", gzip.compress(json_lines().encode())[:-20], "cannot be read"),
     ("a.parquet", "not Parquet", "cannot be read"),
+    ("a.parquet", UNPACKED.replace(b"baker", b"b\xffker"), "cannot be read.*UTF"),
+    ("a.parquet", UNPACKED.replace(b"premise", b"pr\xffmise"), "cannot be read.*utf"),
     ("a.zip", "not a zip", "cannot be read"),
     ("a.xlsx", "PK", "CSV UTF-8"),
 ]
@@ -132,12 +135,20 @@ def test_json_text_that_looks_like_a_date_stays_text(tmp_path):
     assert rows_of(read(tmp_path, "a.jsonl", json_lines(rows))) == rows
 
 
+@pytest.mark.parametrize(
+    ("value", "kept"), [(2**63 + 1, str(2**63 + 1)), ({"day": ["1999-12-31"]}, {"day": ["1999-12-31"]}), (0.5, 0.5)]
+)
+def test_an_extra_json_column_is_not_rounded_or_made_a_date(tmp_path, value, kept):
+    row = dict(zip(HEADER, ROWS[0], strict=True), extra=value)
+    assert read(tmp_path, "a.jsonl", json.dumps(row)).splits["train"][0]["extra"] == kept
+
+
 def test_rows_without_a_label_or_text_are_counted(tmp_path):
     rows = [("A cook.", "A person.", label) for label in ("-", -1, "", None)]
-    rows += [("A cook.", text, "neutral") for text in ("", " \t\xa0", None)]
+    rows += [("A cook.", text, "neutral") for text in ("", " \t\xa0", None, float("nan"))]
     corpus = read(tmp_path, "a.jsonl", json_lines(rows + ROWS))
     assert rows_of(corpus) == ROWS
-    assert corpus.dropped == {"train": {"unlabelled": 4, "no_text": 3}}
+    assert corpus.dropped == {"train": {"unlabelled": 4, "no_text": 4}}
 
 
 def test_options_name_the_columns_and_the_others_survive(tmp_path):
