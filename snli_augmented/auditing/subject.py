@@ -1,5 +1,6 @@
 """A dataset made ready for the audit: which rows are original, which are generated, and which are scored."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -59,7 +60,7 @@ def prepare(source: Source, options: ReadOptions, *, original: Source | None, sp
     split = split or next((name for name in SPLITS if name in corpus.splits), HELD_OUT_TRAIN)
     train = corpus.splits["train"]
     pairs = Pairs(train) if split == HELD_OUT_TRAIN else Pairs(train, corpus.splits[split])
-    cases = row_cases(train, None if original is None else _load(original, options).splits["train"])
+    cases = row_cases(train, None if original is None else _load_original(original, options).splits["train"])
     if original is not None and not (cases == ORIGINAL).any():
         raise InputError(f"No train row of {corpus.name} is in the original. Check that it was made from that one.")
 
@@ -82,6 +83,17 @@ def _load(source: Source, options: ReadOptions) -> Corpus:
             f"Name the split to audit with {option('train_split')}."
         )
     return corpus
+
+
+def _load_original(source: Source, options: ReadOptions) -> Corpus:
+    """The options describe the augmented copy, so an original that they do not fit is read without them."""
+    try:
+        return _load(source, options)
+    except InputError:
+        if options != ReadOptions():
+            with suppress(InputError):
+                return _load(source, ReadOptions())
+        raise
 
 
 def _setups(generated: np.ndarray, held_out: np.ndarray, test: np.ndarray) -> Setups:

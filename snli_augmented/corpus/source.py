@@ -76,6 +76,7 @@ def load_corpus(
 
 def _read_source(source: object, options: ReadOptions) -> tuple[str, dict[str, CleanSplit]]:
     if isinstance(source, Dataset | DatasetDict):
+        _refuse_config(options, "The dataset")
         return "dataset", _read_dataset(source, options, "The dataset")
     if not isinstance(source, str | os.PathLike) or source == "":
         found = "an empty string" if isinstance(source, str) else type(source).__name__
@@ -101,6 +102,7 @@ def _read_source(source: object, options: ReadOptions) -> tuple[str, dict[str, C
 
 def _read_path(path: Path, options: ReadOptions) -> dict[str, CleanSplit]:
     if (path / "dataset_dict.json").is_file() or all((path / n).is_file() for n in ("state.json", "dataset_info.json")):
+        _refuse_config(options, str(path))
         try:
             saved = datasets.load_from_disk(str(path))
         except (KeyError, IndexError, ValueError) as error:
@@ -111,7 +113,15 @@ def _read_path(path: Path, options: ReadOptions) -> dict[str, CleanSplit]:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             return _read_folder(zipfile.Path(archive), options)
+    _refuse_config(options, str(path))
     return _read_files({"train": [path]}, options, str(path))
+
+
+def _refuse_config(options: ReadOptions, where: str) -> None:
+    if options.source_config:
+        raise InputError(
+            f"{where} has no configs, so {options.source_config!r} cannot be chosen. Leave the config out."
+        )
 
 
 def _read_folder(folder: Entry, options: ReadOptions) -> dict[str, CleanSplit]:

@@ -94,7 +94,8 @@ def test_an_inverted_bias_is_bias(planted):
 def test_another_tools_rows_are_found_from_the_original(planted):
     data = planted(60, balanced=True).remove_columns(["case", "operations"])
     original = data.select([row for row in range(180) if row % 3 == row // 3 % 3])
-    assert audit(data, original=original, seeds=1).cases["added"].rows == 120
+    renamed = data.rename_column("premise", "text")
+    assert audit(renamed, original=original, seeds=1, premise_column="text").cases["added"].rows == 120
     with pytest.raises(InputError, match="No train row"):
         audit(data, original=planted(6, seed=9))
 

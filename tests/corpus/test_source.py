@@ -135,6 +135,13 @@ def test_saved_datasets_match_those_in_memory(tmp_path):
         assert load_corpus(tmp_path / name).fingerprint == load_corpus(dataset).fingerprint
 
 
+def test_a_config_is_never_ignored(tmp_path):
+    pairs("one").save_to_disk(tmp_path / "saved")
+    for source in (pairs("one"), tmp_path / "saved", write(tmp_path, "a.csv") / "a.csv"):
+        with pytest.raises(InputError, match="no configs, so 'aug_50k'"):
+            load_corpus(source, ReadOptions(source_config="aug_50k"))
+
+
 def test_the_fingerprint_follows_every_cell_and_split():
     sources = [
         pairs("ab", "c"),
