@@ -52,6 +52,7 @@ def prepare(source: Source, options: ReadOptions, *, original: Source | None, sp
     if split not in (None, *SPLITS):
         raise InputError(f"The split to score on must be {' or '.join(SPLITS)}; got {split!r}.")
     corpus = _load(source, options)
+    corpus.warn_of_dropped_rows()
     if split is not None and split not in corpus.splits:
         raise InputError(
             f"{corpus.name} has no labelled {split} split, only {', '.join(corpus.splits)}. "

@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> None:
     from snli_augmented.training.prediction import Classifier
 
     corpus = load_corpus(args.dataset, read_options(args), two_way=True)
+    corpus.warn_of_dropped_rows()
     split = args.split or (next(iter(corpus.splits)) if len(corpus.splits) == 1 else "test")
     rows, train = find_split(corpus, split), None if split == "train" else corpus.splits.get("train")
     # A lone file is read as a train split, which would be an odd name for it here.

@@ -48,6 +48,13 @@ class Corpus:
     dropped: dict[str, dict[str, int]]
     fingerprint: str
 
+    def warn_of_dropped_rows(self) -> None:
+        """Log what each split lost."""
+        for split, reasons in self.dropped.items():
+            if reasons:
+                counts = ", ".join(f"{reason} ({count:,})" for reason, count in reasons.items())
+                logger.warning("Dropped rows of the %s split of %s: %s", split, self.name, counts)
+
 
 def load_corpus(
     source: str | Path | Dataset | DatasetDict, options: ReadOptions | None = None, *, two_way: bool = False

@@ -15,6 +15,7 @@ def load_splits(dataset: str | None, config: str | None, options: ReadOptions) -
         if config and options.source_config not in (None, config):
             raise InputError("`--config` and `--source-config` both name the dataset's config. Give one.")
         corpus = load_corpus(dataset, replace(options, source_config=config or options.source_config))
+        corpus.warn_of_dropped_rows()
         return corpus.splits, f"{corpus.name} ({config})" if config else corpus.name
 
     from snli_augmented.building.builder import AugmentedSnli

@@ -78,6 +78,7 @@ def load_extras(extras: Sequence[tuple[str, str]], split: str) -> dict[str, Corp
         except InputError as error:
             raise InputError(f"The extra set {name}, to which no reading option applies: {error}") from error
         _extra_rows(loaded[name], split)
+        loaded[name].warn_of_dropped_rows()
     return loaded
 
 

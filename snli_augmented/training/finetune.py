@@ -41,6 +41,7 @@ def finetune(splits: DatasetDict, options: TrainOptions, output: Path, *, name: 
     An unfinished run in `output` is resumed, and a finished one is only read. `name` is the data's name on the card.
     """
     corpus = _read(splits)
+    corpus.warn_of_dropped_rows()
     folder = RunFolder(Path(output).expanduser())
     accelerator = _accelerator(options, folder)
     if len(set(gather_object([corpus.fingerprint]))) > 1:

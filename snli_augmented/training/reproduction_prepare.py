@@ -29,6 +29,7 @@ def prepare(
     folder: Folder, corpus: Corpus, extras: Mapping[str, Corpus], design: Design, arms: Sequence[Arm] | None = None
 ) -> None:
     """Write whatever the folder lacks for these arms. None stands for every arm that the source has the pairs for."""
+    corpus.warn_of_dropped_rows()
     train, validation, scored = (find_split(corpus, name) for name in ("train", VALIDATION, design.split))
     if (row_cases(train) != ORIGINAL).any():
         raise InputError(f"{corpus.name} already has generated rows. Give `--source` the corpus it was built from.")

@@ -175,6 +175,14 @@ def test_a_named_config_is_built_from_the_source(write_pairs, monkeypatch):
         load_splits(None, "aug_5k", ReadOptions())
 
 
+def test_dropped_rows_are_reported(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text(
+        "premise,hypothesis,label\nA cat naps.,A cat rests.,e\nA cat naps.,A cat dreams.,-\n"
+    )
+    load_splits(str(tmp_path / "a.csv"), None, ReadOptions())
+    assert caplog.messages == ["Dropped rows of the train split of a.csv: unlabelled (1)"]
+
+
 def test_the_push_is_private_and_holds_no_local_path(run, run_python, tmp_path):
     with Hub(tmp_path / "home") as hub:
         refused = run_python(
