@@ -80,6 +80,7 @@ def test_read_options_reach_the_reader_and_dropped_rows_are_shown(tmp_path, caps
     ("args", "message"),
     [
         (("--source", "missing.csv"), "missing.csv does not exist"),
+        (("--source", "a\x1b[2J.csv"), r"a\x1b[2J.csv does not exist"),
         (("--source", "demo", "--per-case", -1), "0 or more"),
         (("--source", "demo", "--config", "aug_50k"), "largest"),
     ],

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import snli_augmented
+from snli_augmented.cli.terminal import printable
 from snli_augmented.errors import InputError
 
 COMMANDS = ("build", "audit", "push", "try_", "sample", "score", "evaluate")
@@ -40,7 +41,8 @@ def execute(args: argparse.Namespace) -> int:
     try:
         args.run(args)
     except (InputError, OSError) as error:
-        print(f"snli-augmented: error: {error}", file=sys.stderr)
+        lines = f"snli-augmented: error: {error}".split("\n")
+        print(*map(printable, lines), sep="\n", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         print("snli-augmented: interrupted", file=sys.stderr)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from snli_augmented.building.configs import SNLI
 from snli_augmented.cli.reading import add_read_options, read_options
+from snli_augmented.cli.terminal import printable
 
 if TYPE_CHECKING:
     from snli_augmented.training.behaviour import Share
@@ -101,4 +102,4 @@ def _print_shares(title: str, counted: str, measure: str, shares: Mapping[str, "
     print(f"\n{title:<40}{counted:>8}{measure:>10}")
     for name, each in shares.items():
         share = "-" if each.share is None else f"{each.share:.3f}"
-        print(f"{name:<40}{each.count:>8,}{share:>10}")
+        print(f"{printable(name):<40}{each.count:>8,}{share:>10}")

@@ -16,7 +16,7 @@ CHECKPOINT = "cross-encoder/nli-MiniLM2-L6-H768"  # Its labels are in another or
 TWO_WAY = [
     ("The pilot thanked the cook.", "The cook thanked the pilot.", "non-entailment", "overlap"),
     ("The tall pilot thanked the cook.", "The pilot thanked the cook.", "entailment", "overlap"),
-    ("If the cook slept, the pilot left.", "The cook slept.", "non-entailment", "constituent"),
+    ("If the cook slept, the pilot left.", "The cook slept.", "non-entailment", "constituent\x1b"),
 ]
 COLUMNS = ("premise", "hypothesis", "label", "heuristic")
 
@@ -45,7 +45,7 @@ def test_command_scores_a_hub_checkpoint(two_way_file, capsys):
 def test_a_lone_two_way_file_is_scored_by_heuristic(two_way_file, capsys):
     assert main(["evaluate", CHECKPOINT, "--dataset", str(two_way_file)]) == 0
     printed = capsys.readouterr().out
-    assert "constituent, non-entailment" in printed
+    assert r"constituent\x1b, non-entailment" in printed
     assert "hard" not in printed and "operator" not in printed
 
 
@@ -80,7 +80,7 @@ def test_two_way_answer_is_the_top_label_and_not_a_sum():
     result = score_set(load_corpus(rows, two_way=True).splits["train"], probabilities)
     assert result.scores.confusion == ((1, 0), (1, 1))
     assert result.heuristics == {
-        "constituent, non-entailment": Share(0, 1),
+        "constituent\x1b, non-entailment": Share(0, 1),
         "overlap, entailment": Share(1, 1),
         "overlap, non-entailment": Share(1, 1),
     }
