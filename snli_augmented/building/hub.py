@@ -1,5 +1,8 @@
 """The user's account on the Hugging Face Hub."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalTokenNotFoundError
 from huggingface_hub.utils import validate_repo_id
@@ -36,3 +39,22 @@ def full_repo_id(repo_id: str, user: str) -> str:
     except HFValidationError as error:
         raise InputError(f"Expected a repository as NAME or OWNER/NAME. {error}") from error
     return repo_id if "/" in repo_id else f"{user}/{repo_id}"
+
+
+@contextmanager
+def explained_errors(repo_id: str) -> Iterator[None]:
+    """Turn any failure of a push into an error that says what to do."""
+    try:
+        yield
+    except InputError:
+        raise
+    # The client passes on whatever its HTTP library and its uploader raise.
+    except Exception as error:
+        status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
+        if status in (401, 403):
+            raise InputError(f"You may not write to {repo_id}. Check its owner, and your token's rights.") from error
+        cause = "someone else changed the repository meanwhile" if status in (409, 412) else error
+        raise ConnectionError(
+            f"The push to {repo_id} did not finish. It is one commit, so nothing is half done: run it again. "
+            f"Cause: {cause}"
+        ) from error

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import yaml
+from datasets.data_files import sanitize_patterns
 from huggingface_hub.repocard import REGEX_YAML_BLOCK
 
 from snli_augmented.building.card import CARD_FILE
@@ -37,9 +38,13 @@ class Card:
             metadata = dict(yaml.safe_load(header[2] if header else "") or {})
             if not all(isinstance(entry["config_name"], str) for entry in metadata.get("configs") or []):
                 raise ValueError("each config_name must be text")
-        except (yaml.YAMLError, ValueError, TypeError, KeyError) as error:
+            card = cls(metadata, text[header.end() :] if header else text)
+            card.entries("dataset_info")
+            for entry in card.entries("configs").values():
+                sanitize_patterns(entry.get("data_files") or [])
+        except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise InputError(f"The card of {where} cannot be read. Correct it first. Cause: {error!r}") from error
-        return cls(metadata, text[header.end() :] if header else text)
+        return card
 
     def to_bytes(self) -> bytes:
         return f"---\n{yaml.safe_dump(self.metadata, sort_keys=False, allow_unicode=True)}---\n{self.text}".encode()

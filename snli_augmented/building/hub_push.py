@@ -1,17 +1,14 @@
 """Publish a build as one config of a dataset repository on the Hub, in one commit."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi
-from huggingface_hub.errors import HfHubHTTPError
 
 from snli_augmented.building.card import CARD_FILE
 from snli_augmented.building.folder import read_build
-from snli_augmented.building.hub import full_repo_id, require_login
+from snli_augmented.building.hub import explained_errors, full_repo_id, require_login
 from snli_augmented.building.hub_card import Card, Published, merge_card
 from snli_augmented.building.hub_repo import Repository
 from snli_augmented.building.manifest import MANIFEST_FILE
@@ -39,7 +36,7 @@ def plan_push(folder: Path, repo_id: str, *, config: str | None = None, public: 
         raise InputError(f"A config's name must be up to 64 letters, digits, _ and -, as in aug_50k; got {config!r}.")
     build = Published.under(repo_id, config, manifest, Card.parse((folder / CARD_FILE).read_bytes(), str(folder)))
 
-    with _explained(repo_id):
+    with explained_errors(repo_id):
         repo = Repository.fetch(repo_id)
     replaced = repo.own_files(config)
     uploads: dict[str, Path | bytes] = {
@@ -59,7 +56,7 @@ def send(push: Push) -> str:
         *(CommitOperationAdd(path, content) for path, content in push.uploads.items()),
         *map(CommitOperationDelete, push.deletions),
     ]
-    with _explained(push.repo_id):
+    with explained_errors(push.repo_id):
         if push.parent is None:
             api.create_repo(push.repo_id, repo_type="dataset", private=push.private)
         # With a parent, the Hub refuses the commit if anyone has changed the card since it was read.
@@ -68,21 +65,3 @@ def send(push: Push) -> str:
         return api.create_commit(
             push.repo_id, operations, commit_message=message, repo_type="dataset", parent_commit=parent
         ).commit_url
-
-
-@contextmanager
-def _explained(repo_id: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    # The client passes on whatever its HTTP library and its uploader raise.
-    except Exception as error:
-        status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
-        if status in (401, 403):
-            raise InputError(f"You may not write to {repo_id}. Check its owner, and your token's rights.") from error
-        cause = "someone else changed the repository meanwhile" if status in (409, 412) else error
-        raise ConnectionError(
-            f"The push to {repo_id} did not finish. It is one commit, so nothing is half done: run it again. "
-            f"Cause: {cause}"
-        ) from error

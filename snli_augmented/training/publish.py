@@ -4,6 +4,7 @@ from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, HfApi
 
+from snli_augmented.building.hub import explained_errors
 from snli_augmented.errors import InputError
 from snli_augmented.training.run_folder import METRICS_FILE, RUN_FILE, RunFolder
 
@@ -11,9 +12,10 @@ from snli_augmented.training.run_folder import METRICS_FILE, RUN_FILE, RunFolder
 def check_repo(repo_id: str, *, public: bool) -> None:
     """Refuse a repository that holds something other than a run, or that is public when that was not asked for."""
     api = HfApi()
-    if not api.repo_exists(repo_id):
-        return
-    info = api.model_info(repo_id)
+    with explained_errors(repo_id):
+        if not api.repo_exists(repo_id):
+            return
+        info = api.model_info(repo_id)
     if not public and not info.private:
         raise InputError(f"{repo_id} is public. Add `--public` to publish there, or choose another repository.")
     names = {file.rfilename for file in info.siblings or ()} - {".gitattributes"}
@@ -25,7 +27,8 @@ def push_model(output: Path, repo_id: str, *, public: bool = False) -> str:
     """Upload the model, its card and its metrics in one commit, and return the repository's address."""
     check_repo(repo_id, public=public)
     api = HfApi()
-    url = api.create_repo(repo_id, private=not public, exist_ok=True)
     files = [CommitOperationAdd(name, output / name) for name in RunFolder(output).result_files()]
-    api.create_commit(repo_id, files, commit_message="Add the fine-tuned model")
+    with explained_errors(repo_id):
+        url = api.create_repo(repo_id, private=not public, exist_ok=True)
+        api.create_commit(repo_id, files, commit_message="Add the fine-tuned model")
     return str(url)

@@ -11,6 +11,7 @@ from snli_augmented.building.card import render_card
 from snli_augmented.building.hub_card import Card, Published, merge_card
 from snli_augmented.building.settings import Settings
 from snli_augmented.corpus.source import load_corpus
+from snli_augmented.errors import InputError
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +64,14 @@ def test_the_owners_words_stay_wherever_they_were_typed(published, newline):
     assert all(card.text.count(words) == 1 for words in (*own, "I did it.", "The end.", "## Fields"))
     assert "CC BY-SA" not in card.text
     assert push(card, builds, published("a", "mine.csv")) == card
+
+
+@pytest.mark.parametrize(
+    "header", ["dataset_info: none", "configs: [{config_name: a, data_files: [{split: train, paths: a.parquet}]}]"]
+)
+def test_a_mistyped_header_is_refused(header):
+    with pytest.raises(InputError, match="Correct it first"):
+        Card.parse(f"---\n{header}\n---\n".encode(), "the repository")
 
 
 @settings(max_examples=15, derandomize=True, deadline=None)

@@ -20,6 +20,7 @@ from snli_augmented.corpus.source import load_corpus
 from snli_augmented.errors import InputError
 from snli_augmented.labels import LABELS
 from snli_augmented.training import finetune as finetune_module
+from snli_augmented.training import publish
 from snli_augmented.training.data import ReadOptions, load_splits
 from snli_augmented.training.finetune import finetune
 from snli_augmented.training.options import TrainOptions
@@ -195,6 +196,16 @@ def test_the_push_is_private_and_holds_no_local_path(run, run_python, tmp_path):
     assert repo.private
     assert {"README.md", "config.json", "model.safetensors", "tokenizer.json", "metrics.json"} <= set(repo.files)
     assert not any(str(tmp_path.parent).encode() in content for content in repo.files.values())
+
+
+def test_a_lost_connection_during_the_push_is_explained(run, monkeypatch):
+    def hang_up(*args, **options):
+        raise RuntimeError("The server hung up")  # Like the errors of the client's HTTP library, not an OSError.
+
+    api = SimpleNamespace(repo_exists=lambda repo_id: False, create_repo=lambda *_, **__: "", create_commit=hang_up)
+    monkeypatch.setattr(publish, "HfApi", lambda: api)
+    with pytest.raises(ConnectionError, match="run it again"):
+        publish.push_model(run.folder, f"{USER}/nli")
 
 
 def test_training_needs_neither_spacy_nor_fasttext(run_python):
