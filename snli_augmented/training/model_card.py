@@ -8,6 +8,7 @@ import yaml
 from jinja2 import Environment, StrictUndefined
 
 from snli_augmented.building.card import code_span
+from snli_augmented.models.names import public_name
 
 
 def render_model_card(metrics: dict[str, Any], base_model: str) -> str:
@@ -18,7 +19,7 @@ def render_model_card(metrics: dict[str, Any], base_model: str) -> str:
         "pipeline_tag": "text-classification",
         "tags": ["natural-language-inference", "snli-augmented"],
     }
-    if not Path(base_model).exists():
+    if public_name(base_model) == base_model and not Path(base_model).exists():
         metadata["base_model"] = base_model
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters.update(code=code_span, number="{:,}".format, share="{:.3f}".format)

@@ -23,6 +23,7 @@ from snli_augmented.training import finetune as finetune_module
 from snli_augmented.training import publish
 from snli_augmented.training.data import ReadOptions, load_splits
 from snli_augmented.training.finetune import finetune
+from snli_augmented.training.model_card import render_model_card
 from snli_augmented.training.options import TrainOptions
 from snli_augmented.training.prediction import Classifier
 from snli_augmented.training.run_folder import RunFolder
@@ -206,6 +207,11 @@ def test_a_lost_connection_during_the_push_is_explained(run, monkeypatch):
     monkeypatch.setattr(publish, "HfApi", lambda: api)
     with pytest.raises(ConnectionError, match="run it again"):
         publish.push_model(run.folder, f"{USER}/nli")
+
+
+def test_the_card_holds_no_path_of_a_base_model_that_is_gone(run, tmp_path):
+    assert "base_model" not in render_model_card(run.metrics, str(tmp_path / "moved"))
+    assert "base_model: owner/encoder" in render_model_card(run.metrics, "owner/encoder")
 
 
 def test_training_needs_neither_spacy_nor_fasttext(run_python):
