@@ -34,14 +34,14 @@ class Behaviour:
     all_three: Share
 
 
-def make_suite(split: Dataset, parser: str | None = None) -> Dataset:
+def make_suite(split: Dataset) -> Dataset:
     """Return one row for each hypothesis and label: the split's own if it has one, or else one made by the rules."""
     from snli_augmented.building.pipeline import make_rows
 
     first: dict[tuple[str, int], tuple[str, str]] = {}
     for row in split.select_columns(list(PAIR)).to_list():
         first.setdefault((row["hypothesis"], row["label"]), (row["premise"], ORIGINAL))
-    for row in make_rows(split, Settings(recipe="thesis", per_case=None, parser=parser)).rows.to_list():
+    for row in make_rows(split, Settings(recipe="thesis", per_case=None)).rows.to_list():
         # The first operator sets the label. Those after it, such as an insertion, only keep it.
         first.setdefault((row["hypothesis"], row["label"]), (row["premise"], row["operations"][0].partition(":")[0]))
     rows = [
