@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from datasets import Dataset, DatasetDict, concatenate_datasets
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from snli_augmented.auditing.experiments import compare
@@ -114,7 +114,7 @@ def test_marked_spans(hypothesis, premise, marked):
     assert [text for text, differs in marked_spans(hypothesis, premise) if differs] == marked
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.text(), st.text())
 def test_spans_add_up_to_the_premise(hypothesis, premise):
     assert "".join(text for text, _ in marked_spans(hypothesis, premise)) == premise

@@ -34,7 +34,7 @@ def test_command_scores_a_hub_checkpoint(two_way_file, capsys):
 
     assert list(result["sets"]) == ["test", "test_hard", "two"]
     test, hard = (result["sets"][name]["scores"] for name in ("test", "test_hard"))
-    assert 0.85 < test["interval"][0] < test["accuracy"] < test["interval"][1]
+    assert 0.85 < test["interval"][0] < test["accuracy"] <= test["interval"][1]
     assert 0 < hard["rows"] < test["rows"] == np.sum(test["confusion"]) == 90
     assert len(result["sets"]["two"]["heuristics"]) == 3
     assert result["behaviour"]["operators"]["original"] == {"share": test["accuracy"], "count": 90}

@@ -65,7 +65,12 @@ def test_the_weights_are_those_of_a_plain_loop_over_the_whole_model(changes, cut
         assert learner.advance().item() == pytest.approx(loss.item(), abs=1e-4)
         learner.current_model()
     assert len(learner.network.table) < 500
-    torch.testing.assert_close(learner.current_model().cpu().state_dict(), plain.state_dict(), atol=1e-4, rtol=0)
+    # The gradient of a key's bias is only rounding error, which Adam scales up.
+    weights = (
+        {name: weight for name, weight in each.state_dict().items() if not name.endswith("key.bias")}
+        for each in (learner.current_model().cpu(), plain)
+    )
+    torch.testing.assert_close(*weights, atol=1e-4, rtol=0)
 
 
 @settings(derandomize=True, deadline=None)
