@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from snli_augmented.building.configs import SNLI
 from snli_augmented.cli.reading import add_read_options, read_options
+from snli_augmented.cli.terminal import printable
 
 if TYPE_CHECKING:
     from snli_augmented.training.behaviour import Share
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
     from snli_augmented.training.prediction import Classifier
 
     corpus = load_corpus(args.dataset, read_options(args), two_way=True)
+    corpus.warn_of_dropped_rows()
     split = args.split or (next(iter(corpus.splits)) if len(corpus.splits) == 1 else "test")
     rows, train = find_split(corpus, split), None if split == "train" else corpus.splits.get("train")
     # A lone file is read as a train split, which would be an odd name for it here.
@@ -100,4 +102,4 @@ def _print_shares(title: str, counted: str, measure: str, shares: Mapping[str, "
     print(f"\n{title:<40}{counted:>8}{measure:>10}")
     for name, each in shares.items():
         share = "-" if each.share is None else f"{each.share:.3f}"
-        print(f"{name:<40}{each.count:>8,}{share:>10}")
+        print(f"{printable(name):<40}{each.count:>8,}{share:>10}")

@@ -48,6 +48,13 @@ class Corpus:
     dropped: dict[str, dict[str, int]]
     fingerprint: str
 
+    def warn_of_dropped_rows(self) -> None:
+        """Log what each split lost."""
+        for split, reasons in self.dropped.items():
+            if reasons:
+                counts = ", ".join(f"{reason} ({count:,})" for reason, count in reasons.items())
+                logger.warning("Dropped rows of the %s split of %s: %s", split, self.name, counts)
+
 
 def load_corpus(
     source: str | Path | Dataset | DatasetDict, options: ReadOptions | None = None, *, two_way: bool = False
@@ -76,6 +83,7 @@ def load_corpus(
 
 def _read_source(source: object, options: ReadOptions) -> tuple[str, dict[str, CleanSplit]]:
     if isinstance(source, Dataset | DatasetDict):
+        _refuse_config(options, "The dataset")
         return "dataset", _read_dataset(source, options, "The dataset")
     if not isinstance(source, str | os.PathLike) or source == "":
         found = "an empty string" if isinstance(source, str) else type(source).__name__
@@ -101,6 +109,7 @@ def _read_source(source: object, options: ReadOptions) -> tuple[str, dict[str, C
 
 def _read_path(path: Path, options: ReadOptions) -> dict[str, CleanSplit]:
     if (path / "dataset_dict.json").is_file() or all((path / n).is_file() for n in ("state.json", "dataset_info.json")):
+        _refuse_config(options, str(path))
         try:
             saved = datasets.load_from_disk(str(path))
         except (KeyError, IndexError, ValueError) as error:
@@ -111,7 +120,15 @@ def _read_path(path: Path, options: ReadOptions) -> dict[str, CleanSplit]:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             return _read_folder(zipfile.Path(archive), options)
+    _refuse_config(options, str(path))
     return _read_files({"train": [path]}, options, str(path))
+
+
+def _refuse_config(options: ReadOptions, where: str) -> None:
+    if options.source_config:
+        raise InputError(
+            f"{where} has no configs, so {options.source_config!r} cannot be chosen. Leave the config out."
+        )
 
 
 def _read_folder(folder: Entry, options: ReadOptions) -> dict[str, CleanSplit]:
