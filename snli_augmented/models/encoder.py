@@ -15,7 +15,7 @@ class Encoder:
 
     def __init__(self, model: PreTrainedModel, tokenizer: Any, **where: Any) -> None:
         self.tokenizer = tokenizer
-        self.runner = Runner(model, **where)
+        self.runner = Runner(model, tokenizer, **where)
 
     @classmethod
     def load(cls, name: str, **where: Any) -> "Encoder":

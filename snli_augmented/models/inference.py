@@ -11,6 +11,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoTokenizer, PreTrainedModel
 
 from snli_augmented.errors import InputError
+from snli_augmented.models.linear import INT8_MODELS, has_x86_kernels, pack, quantise
 
 Inputs = dict[str, torch.Tensor]
 Head = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
@@ -33,8 +34,21 @@ def best_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        # oneDNN is asked too, because ONEDNN_MAX_CPU_ISA can hold it below what the CPU has.
+        native = (
+            device.type == "cpu"
+            and torch.cpu._is_avx512_bf16_supported()
+            and has_x86_kernels()
+            and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        )
     return torch.bfloat16 if native else torch.float32
+
+
+def inference_dtype(name: str, device: torch.device) -> torch.dtype:
+    """As `best_dtype`, but int8 in place of float32 where it is known to be faster and to agree with it."""
+    dtype = best_dtype(device)
+    suits_int8 = device.type == "cpu" and name in INT8_MODELS and has_x86_kernels()
+    return torch.int8 if dtype == torch.float32 and suits_int8 else dtype
 
 
 def load_pretrained(name: str, model_class: Any) -> tuple[PreTrainedModel, Any]:
@@ -85,21 +99,31 @@ class Runner:
     """Batches sequences of equal length, so that no padding is computed and no attention mask is needed."""
 
     def __init__(
-        self, model: PreTrainedModel, device: torch.device | None = None, dtype: torch.dtype | None = None
+        self,
+        model: PreTrainedModel,
+        tokenizer: Any,
+        device: torch.device | None = None,
+        dtype: torch.dtype | None = None,
     ) -> None:
         self.revision = _revision(model)
         self.device = device or best_device()
         self.shard_size = 2048 if self.device.type == "cpu" else 32_768
-        self.dtype = dtype or best_dtype(self.device)
+        self.dtype = dtype or inference_dtype(model.name_or_path, self.device)
         self.key = [self.revision, self.device.type, str(self.dtype)]
         """All that decides a result besides the input."""
-        self.model = model.to(self.device, self.dtype).eval()  # type: ignore[call-arg, arg-type]
+        is_like_bert = model.config.model_type in {"bert", "roberta", "xlm-roberta", "deberta-v2"}
+        floats = torch.float32 if self.dtype == torch.int8 else self.dtype
+        self.model = model.to(self.device, floats).eval()  # type: ignore[call-arg, arg-type]
+        if self.dtype == torch.int8:
+            quantise(model, tokenizer)
+        elif is_like_bert and self.device.type == "cpu" and self.dtype == best_dtype(self.device) == torch.bfloat16:
+            pack(model)
         self.tokens_per_batch = TOKENS_PER_BATCH[self.device.type]
         self._wanted: torch.Tensor | None = None
         # What follows the last attention works on each token alone, so it is run for the wanted tokens only.
         layers = getattr(getattr(model.base_model, "encoder", None), "layer", None)
         last = getattr(getattr(layers[-1], "attention", None), "output", None) if layers else None
-        self._prunes = model.config.model_type in {"bert", "roberta", "xlm-roberta", "deberta-v2"} and last is not None
+        self._prunes = is_like_bert and last is not None
         if self._prunes and last is not None:
             last.register_forward_pre_hook(self._keep_wanted)
         if model.config.model_type == "deberta-v2" and layers and model.config.relative_attention:

@@ -21,7 +21,7 @@ class Judge:
         self.outputs = [labels.index(label) for label in range(3)]
         self._head = _head(model)
         self.tokenizer = tokenizer
-        self.runner = Runner(model, **where)
+        self.runner = Runner(model, tokenizer, **where)
 
     @classmethod
     def load(cls, name: str, **where: Any) -> "Judge":

@@ -38,7 +38,7 @@ class MaskedLM:
         if not self.words:
             raise InputError("The masked language model has no whole English words in its vocabulary.")
         self._head = _narrow_head(model, [tokens[word][0] for word in self.words])
-        self.runner = Runner(model, **where)
+        self.runner = Runner(model, tokenizer, **where)
         self._start, *_, self._end = tokenizer("a")["input_ids"]
         self._max_length = min(tokenizer.model_max_length, 512)
 
