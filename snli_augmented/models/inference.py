@@ -44,7 +44,7 @@ def best_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def inference_dtype(name: str, device: torch.device) -> torch.dtype:
+def inference_dtype(name: str | None, device: torch.device) -> torch.dtype:
     """As `best_dtype`, but int8 in place of float32 where it is known to be faster and to agree with it."""
     dtype = best_dtype(device)
     suits_int8 = device.type == "cpu" and name in INT8_MODELS and has_x86_kernels()

@@ -40,7 +40,6 @@ def test_embeddings_are_the_mean_of_the_states():
     texts = [premise for premise, _ in PAIRS]
     with torch.no_grad():
         means = torch.cat([whole(**tokenizer(text, return_tensors="pt"))[0].mean(dim=1) for text in texts])
-    similarity = (Encoder.load(Settings.encoder).embed(texts) * torch.nn.functional.normalize(means).numpy()).sum(
-        axis=1
-    )
-    assert similarity.min() > 0.999
+    expected = torch.nn.functional.normalize(means).numpy()
+    for dtype, least in [(torch.float32, 0.9999), (None, 0.99)]:
+        assert (Encoder.load(Settings.encoder, dtype=dtype).embed(texts) * expected).sum(axis=1).min() > least

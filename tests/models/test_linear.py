@@ -1,6 +1,9 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
+from transformers import AutoModelForSequenceClassification
 
 from snli_augmented.building.settings import Settings
 from snli_augmented.language.modifiers import WORD_LISTS
@@ -38,14 +41,15 @@ def test_int8_is_for_the_default_models_on_x86_without_bfloat16(monkeypatch, nam
 @on_x86
 def test_the_fast_judges_agree_with_float32_on_any_number_of_threads(request):
     pairs = [(TEXTS[1], text) for text in TEXTS]
-    exact = Judge.load(Settings.judge, device=CPU, dtype=torch.float32).probabilities(pairs)
+    model, tokenizer = inference.load_pretrained(Settings.judge, AutoModelForSequenceClassification)
+    exact = Judge(deepcopy(model), tokenizer, device=CPU, dtype=torch.float32).probabilities(pairs)
     threads = torch.get_num_threads()
     request.addfinalizer(lambda: torch.set_num_threads(threads))
     for dtype in {torch.int8, inference.inference_dtype(Settings.judge, CPU)}:
         results = []
         for count in (1, 2):
             torch.set_num_threads(count)
-            results.append(Judge.load(Settings.judge, device=CPU, dtype=dtype).probabilities(pairs))
+            results.append(Judge(deepcopy(model), tokenizer, device=CPU, dtype=dtype).probabilities(pairs))
         assert np.abs(results[0] - exact).mean() < 0.02
         assert np.array_equal(*results)
 
