@@ -4,6 +4,9 @@
 
 The gaps are placed by the rules, which need spaCy. `--clozes FILE` stores them, or reads them if the file exists, so
 that the timing itself can run where only torch and transformers are installed.
+
+The int8 row is the path of an x86 CPU without bfloat16. To hold every contender to AVX2, set
+ONEDNN_MAX_CPU_ISA=AVX2, ATEN_CPU_CAPABILITY=avx2 and MKL_ENABLE_INSTRUCTIONS=AVX2.
 """
 
 import argparse
@@ -18,7 +21,8 @@ from timing import add_model_options, load_model, race, report
 from transformers import AutoModelForMaskedLM, pipeline
 
 from snli_augmented.language.modifiers import WORD_LISTS
-from snli_augmented.models.inference import best_device, best_dtype
+from snli_augmented.models.inference import best_device, best_dtype, inference_dtype
+from snli_augmented.models.linear import has_x86_kernels
 from snli_augmented.models.masked_lm import Cloze, MaskedLM
 
 
@@ -66,19 +70,24 @@ def main() -> None:
     device = best_device()
     masked = [f"{tokenizer.mask_token} ".join(cloze.pieces) for cloze in clozes]
     ours, contenders = {}, {}
-    for dtype in dict.fromkeys([torch.float32, best_dtype(device)]):
+    int8 = [torch.int8] if device.type == "cpu" and has_x86_kernels() else []
+    for dtype in dict.fromkeys([torch.float32, best_dtype(device), *int8]):
         name = str(dtype).removeprefix("torch.")
-        peer = pipeline("fill-mask", model=copy.deepcopy(model).to(dtype), tokenizer=tokenizer, device=device)
-        contenders[f"fill-mask, {name}"] = partial(peer, batch_size=args.peer_batch), masked
-        ours[dtype] = MaskedLM(copy.deepcopy(model), tokenizer, WORD_LISTS, dtype=dtype)
-        contenders[f"snli-augmented, {name}"] = ours[dtype].fill, clozes
+        if dtype.is_floating_point:
+            peer = pipeline("fill-mask", model=copy.deepcopy(model).to(dtype), tokenizer=tokenizer, device=device)
+            contenders[f"fill-mask, {name}"] = partial(peer, batch_size=args.peer_batch), masked
+        ours[name] = MaskedLM(copy.deepcopy(model), tokenizer, WORD_LISTS, dtype=dtype)
+        contenders[f"snli-augmented, {name}"] = ours[name].fill, clozes
 
     gaps = sum(len(cloze.gaps) for cloze in clozes)
     print(f"{args.model}: {len(clozes):,} sentences, {gaps / len(clozes):.1f} masks each")
     report(race(contenders), "sentences")
-    chosen = [word for words in ours[best_dtype(device)].fill(clozes) for word in words]
-    agree = sum(word in dict(best) for word, best in zip(chosen, ours[torch.float32].rank(clozes), strict=True))
-    print(f"Chosen words among float32's top ten: {agree / gaps:.1%}")
+    print(f"The default here: {str(inference_dtype(args.model, device)).removeprefix('torch.')}")
+    exact = ours.pop("float32").rank(clozes)
+    for name, fast in ours.items():
+        chosen = [word for words in fast.fill(clozes) for word in words]
+        agree = sum(word in dict(best) for word, best in zip(chosen, exact, strict=True))
+        print(f"{name}: {agree / gaps:.1%} of {gaps:,} chosen words are among float32's top ten")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@
 
 pip install sentence-transformers
 python benchmarks/judge_and_encoder.py --source SNLI --split validation
+
+The int8 rows are the path of an x86 CPU without bfloat16. To hold every contender to AVX2, set
+ONEDNN_MAX_CPU_ISA=AVX2, ATEN_CPU_CAPABILITY=avx2 and MKL_ENABLE_INSTRUCTIONS=AVX2.
 """
 
 import argparse
@@ -9,6 +12,7 @@ import copy
 import tempfile
 from functools import partial
 
+import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from timing import load_model, race, report
@@ -17,8 +21,21 @@ from transformers import AutoModel, AutoModelForSequenceClassification
 from snli_augmented.building.settings import Settings
 from snli_augmented.corpus.source import load_corpus
 from snli_augmented.models.encoder import Encoder
-from snli_augmented.models.inference import best_device, best_dtype
+from snli_augmented.models.inference import best_device, best_dtype, inference_dtype
 from snli_augmented.models.judge import Judge
+from snli_augmented.models.linear import has_x86_kernels
+
+
+def label_agreement(exact: np.ndarray, fast: np.ndarray) -> str:
+    same = (exact.argmax(axis=1) == fast.argmax(axis=1))[fast.max(axis=1) >= 0.75]
+    return f"{same.sum():,} of {len(same):,} kept labels are as in float32"
+
+
+def vector_agreement(exact: np.ndarray, fast: np.ndarray) -> str:
+    cosines = (exact * fast).sum(axis=1)
+    nearest = (np.argsort(-vectors @ vectors.T)[:, 1:11] for vectors in (exact, fast))
+    shared = np.mean([np.isin(found, wanted).mean() for wanted, found in zip(*nearest, strict=True)])
+    return f"cosine to float32 {cosines.mean():.4f} (least {cosines.min():.4f}); {shared:.1%} of its ten nearest found"
 
 
 def main() -> None:
@@ -35,7 +52,9 @@ def main() -> None:
     split = load_corpus(args.source).splits[args.split]
     pairs = list(zip(split["premise"][: args.rows], split["hypothesis"][: args.rows], strict=True))
     premises = list(dict.fromkeys(split["premise"][:]))[: args.rows]
-    dtypes = {str(dtype).removeprefix("torch."): dtype for dtype in (torch.float32, best_dtype(best_device()))}
+    device = best_device()
+    int8 = [torch.int8] if device.type == "cpu" and has_x86_kernels() else []
+    dtypes = {str(dtype).removeprefix("torch."): dtype for dtype in (torch.float32, best_dtype(device), *int8)}
     stages = [
         (args.encoder, AutoModel, Encoder, "embed", SentenceTransformer, "encode", premises, "premises"),
         (
@@ -56,16 +75,19 @@ def main() -> None:
             model.save_pretrained(folder)
             tokenizer.save_pretrained(folder)
             for precision, dtype in dtypes.items():
-                peer = getattr(peer_class(folder, model_kwargs={"dtype": dtype}), peer_method)
-                contenders[f"sentence-transformers, {precision}"] = partial(peer, show_progress_bar=False), items
-                ours[dtype] = getattr(our_class(copy.deepcopy(model), tokenizer, dtype=dtype), our_method)
-                contenders[f"snli-augmented, {precision}"] = ours[dtype], items
+                if dtype.is_floating_point:
+                    peer = getattr(peer_class(folder, model_kwargs={"dtype": dtype}), peer_method)
+                    contenders[f"sentence-transformers, {precision}"] = partial(peer, show_progress_bar=False), items
+                ours[precision] = getattr(our_class(copy.deepcopy(model), tokenizer, dtype=dtype), our_method)
+                contenders[f"snli-augmented, {precision}"] = ours[precision], items
             print(f"\n{name}: {len(items):,} {unit}")
             report(race(contenders, args.rounds), unit)
 
-    exact, fast = (ours[dtype](pairs) for dtype in (torch.float32, best_dtype(best_device())))
-    if (kept := fast.max(axis=1) >= 0.75).any():
-        print(f"Kept labels as in float32: {(exact.argmax(axis=1) == fast.argmax(axis=1))[kept].mean():.1%}")
+        print(f"The default here: {str(inference_dtype(name, device)).removeprefix('torch.')}")
+        agreement = label_agreement if our_class is Judge else vector_agreement
+        exact = ours.pop("float32")(items)
+        for precision, run in ours.items():
+            print(f"{precision}: {agreement(exact, run(items))}")
 
 
 if __name__ == "__main__":
