@@ -16,7 +16,7 @@ from snli_augmented.building.settings import Settings
 from snli_augmented.building.shards import Batch, map_batches
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.vocabulary import Vocabulary
-from snli_augmented.planning.choice import MADE, PUT_OFF, REFUSED
+from snli_augmented.planning.choice import MADE
 from snli_augmented.planning.needs import CASE_NAMES, Needs
 from snli_augmented.premises.bystanders import Bystanders
 from snli_augmented.premises.cases import Draft, draft_premise
@@ -32,6 +32,7 @@ DRAFTS = Features(
     }
 )
 _BATCH = 12_000
+MAX_DELAY = 3.0
 
 
 @dataclass(slots=True)
@@ -50,6 +51,8 @@ class Job:
     passed: list[str] = field(default_factory=list)
     judge_calls: int = 0
     draft: Draft | None = None
+    delay: float = MAX_DELAY
+    """If it waits, how much less useful a need may be and still go first."""
 
 
 class Drafter:
@@ -69,7 +72,7 @@ class Drafter:
     def start(self, first_try: Callable[[Sequence[Job]], None] | None = None) -> None:
         """Forget all drafts. From now on, `first_try` may give jobs a draft before the thesis's rules do."""
         self._first_try = first_try
-        self._put_off = np.zeros(len(self.needs), dtype=bool)
+        self._delay = np.zeros(len(self.needs))
         self.reports = {name: CaseReport() for name in CASE_NAMES}
         self._tables: list[Dataset] = []
         self._taken: dict[int, set[tuple[str, ...]]] = {}
@@ -81,7 +84,7 @@ class Drafter:
         table = Dataset(pa.table({"need": ordered}), fingerprint="needs")
         self._tables.append(map_batches(table, partial(self._draft_batch, advance=advance), DRAFTS, batch_size=_BATCH))
         made = np.isin(chosen, self._tables[-1].data["need"].to_numpy())
-        return np.select([made, self._put_off[chosen]], [MADE, PUT_OFF], REFUSED)
+        return np.where(made, MADE, -self._delay[chosen])
 
     def drafts(self) -> Dataset:
         return concatenate_datasets(self._tables)
@@ -99,8 +102,8 @@ class Drafter:
         for job in jobs:
             report, random = self.reports[CASE_NAMES[self._case[job.need]]], self.random(job)
             report.judge_calls += job.judge_calls
-            self._put_off[job.need] = job.may_wait and job.draft is None
-            if self._put_off[job.need]:
+            self._delay[job.need] = job.delay if job.may_wait and job.draft is None else 0
+            if self._delay[job.need]:
                 continue
             try:
                 draft = job.draft or self._draft_by_rule(job, random)
@@ -124,7 +127,7 @@ class Drafter:
         if self.pairs.is_repeated(hypothesis):
             self._taken[hypothesis] = taken
         label, source_row = int(self.needs.target[need]), int(self.needs.source_row[need])
-        was_put_off = bool(self._put_off[need])
+        was_put_off = bool(self._delay[need])
         may_wait = self._first_try is not None and self.settings.per_case is not None and not was_put_off
         return Job(need, self.pairs.hypotheses[hypothesis], label, source_row, own, taken, may_wait, was_put_off)
 

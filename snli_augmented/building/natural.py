@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snli_augmented.building.drafting import Drafter, Job
+from snli_augmented.building.drafting import MAX_DELAY, Drafter, Job
 from snli_augmented.building.judging import Judging, passes
 from snli_augmented.building.searching import PremiseSearch
 from snli_augmented.labels import ENTAILMENT
@@ -22,6 +22,7 @@ from snli_augmented.premises.scenery import Scenery
 import os
 _MAX_CONFIRMATIONS = 4
 _GOOD_ENOUGH = float(os.environ.get("GOOD", 0.3))
+_DELAY_PER_COST = float(os.environ.get("DELAY", 0.8))
 
 
 class Offer(NamedTuple):
@@ -92,6 +93,7 @@ class NaturalDrafter:
             return None
         cost, offer = min(((self._cost(job, offer), offer) for offer in allowed), key=itemgetter(0))
         if job.may_wait and cost > _GOOD_ENOUGH:
+            job.delay = min(MAX_DELAY, _DELAY_PER_COST * (cost - _GOOD_ENOUGH))
             return None
         job.draft = offer.draft
         job.taken.add(offer.draft.pieces)

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 import xxhash
 from datasets import Dataset, Features, Value
@@ -28,6 +28,8 @@ class Parses:
         # A user's pipeline can be retrained and keep its name and version.
         self._key = [self.name, self.version, parser and xxhash.xxh3_64_hexdigest(load_parser(parser).to_bytes())]
         self._tokens: dict[str, str] = {}
+        # Several rules ask for the same few sentences in turn.
+        self.statement = lru_cache(maxsize=256)(self._statement)
 
     def add(self, texts: Iterable[str]) -> None:
         """Parse those of `texts` that are new."""
@@ -45,7 +47,7 @@ class Parses:
         )
         self._tokens.update(zip(new, parsed["tokens"][:], strict=True))
 
-    def statement(self, text: str) -> Statement:
+    def _statement(self, text: str) -> Statement:
         """Analyse a text that was added, or refuse it."""
         return read_statement(text, json.loads(self._tokens[text]))
 

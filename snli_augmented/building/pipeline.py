@@ -54,7 +54,8 @@ def _draft(drafter: "Drafter") -> dict[str, str]:
     pairs, needs, settings = drafter.pairs, drafter.needs, drafter.settings
     per_case, is_thesis = settings.per_case, settings.recipe == "thesis"
     total = len(needs) if per_case is None else min(len(needs), len(CASE_NAMES) * per_case)
-    if per_case is not None:
+    is_ample = per_case is not None and np.bincount(needs.case, minlength=len(CASE_NAMES)).min() > 2 * per_case
+    if per_case is not None and (is_thesis or not is_ample):
         # The thesis's rules are quick and the default recipe falls back on them, so they show what the source can fill.
         with progress("Applying rules" if is_thesis else "Checking the source's size", total) as advance:
             choose_at_random(needs, per_case, settings.seed, partial(drafter.attempt, advance=advance))

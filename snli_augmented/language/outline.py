@@ -4,6 +4,7 @@ The cuts go by the words on the surface, since the parser often hangs a phrase o
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from snli_augmented.language import lexicon
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
@@ -40,17 +41,26 @@ class Outline:
     phrases: list[Phrase]
 
 
-def outline(statement: Statement) -> Outline:
-    """Outline a sentence that opens with its subject and plainly asserts one thing; refuse any other."""
-    clause, words = statement.clause, statement.sentence.words
-    words = words[:-1] if words[-1].text in {".", "!"} else words
-    verb, main, subject = clause.verb, clause.main, clause.subject
+def is_simple(statement: Statement) -> bool:
+    """Whether the sentence opens with its subject and plainly asserts one thing."""
+    clause = statement.clause
+    verb, main = clause.verb, clause.main
     if clause.form not in {"finite", "participle"} or not verb or not main or clause.opening.index:
+        return False
+    return (
+        clause.subject.index < verb.index <= main.index <= verb.index + 2
+        and statement.is_upward(clause.subject)
+        and not statement.sentence.text.isupper()
+        and not any(word.lower in _TANGLED for word in _body(statement))
+    )
+
+
+@lru_cache(maxsize=16)
+def outline(statement: Statement) -> Outline:
+    if not is_simple(statement):
         raise Refusal("no_simple_clause")
-    if not subject.index < verb.index <= main.index <= verb.index + 2 or statement.sentence.text.isupper():
-        raise Refusal("no_simple_clause")
-    if any(word.lower in _TANGLED for word in words) or not statement.is_upward(subject):
-        raise Refusal("no_simple_clause")
+    words, verb, main, subject = _body(statement), statement.clause.verb, statement.clause.main, statement.clause.subject
+    assert verb and main
     start, end = verb.index, main.index + 1
     start -= start > subject.index + 1 and words[start - 1].tag == "RB"
     end += end < len(words) and words[end].tag == "RP"
@@ -72,6 +82,11 @@ def is_attire(words: list[Word]) -> bool:
 def is_setting(phrase: Phrase) -> bool:
     """Whether this is a phrase such as "in a park", which could locate most activities."""
     return phrase.words[0].lower in {"in", "on", "at", "near"} and lexicon.kind(phrase.words[-1].lemma) in _SETTINGS
+
+
+def _body(statement: Statement) -> list[Word]:
+    words = statement.sentence.words
+    return words[:-1] if words[-1].text in {".", "!"} else words
 
 
 def _phrases(words: list[Word]) -> list[Phrase]:

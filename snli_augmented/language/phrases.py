@@ -1,6 +1,7 @@
 """The words in front of a noun."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import is_plural
@@ -30,10 +31,11 @@ class NounPhrase:
         return [*self.adjectives, *self.compounds, self.head][0]
 
 
-def noun_phrases(statement: Statement) -> list[NounPhrase]:
+@lru_cache(maxsize=16)
+def noun_phrases(statement: Statement) -> tuple[NounPhrase, ...]:
     """The phrases whose head is a common noun in its own right: no idiom, no part of a compound such as "hot dog"."""
     phrases = (_phrase(statement, word) for word in statement.sentence.words if word.is_noun)
-    return [phrase for phrase in phrases if phrase]
+    return tuple(filter(None, phrases))
 
 
 def _phrase(statement: Statement, head: Word) -> NounPhrase | None:

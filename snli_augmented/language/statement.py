@@ -10,7 +10,7 @@ from snli_augmented.language.sentence import Sentence, Token, Word
 MAX_CHARACTERS = 400
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     sentence: Sentence
     clause: Clause

@@ -8,11 +8,12 @@ from snli_augmented.errors import SourceTooSmallError
 from snli_augmented.planning.needs import CASE_NAMES, Needs
 
 Attempt = Callable[[np.ndarray], np.ndarray]
-"""Tries to write a premise for each of these needs, and gives each one's outcome."""
+"""Tries to write a premise for each of these needs, and gives each one's outcome: `MADE`, `REFUSED`, or below 0.
 
-MADE, REFUSED, PUT_OFF = 1, 0, -1
-# A need that can only have a poor premise is put off once, behind those that are this much less useful, in log odds.
-_PATIENCE = 0.8
+Below 0, the need can only have a poor premise, and is put off behind those that are so much less useful, in log odds.
+"""
+
+MADE, REFUSED = 1, 0
 
 
 class Queues:
@@ -21,7 +22,7 @@ class Queues:
     def __init__(self, needs: Needs, attempt: Attempt) -> None:
         self._case, self._attempt = needs.case, attempt
         self._untried = np.ones(len(needs), dtype=bool)
-        self._put_off = np.zeros(len(needs), dtype=bool)
+        self._delay = np.zeros(len(needs))
         self._made = np.zeros(len(CASE_NAMES), dtype=int)
 
     def fill(self, per_case: int, priority: np.ndarray) -> None:
@@ -29,7 +30,7 @@ class Queues:
         order = None
         while True:
             if order is None:
-                order = np.argsort(_PATIENCE * self._put_off - priority, kind="stable")
+                order = np.argsort(self._delay - priority, kind="stable")
             order = order[self._untried[order]]
             case = self._case[order]
             reachable = self._made + np.bincount(case, minlength=len(CASE_NAMES))
@@ -39,10 +40,10 @@ class Queues:
                 break
             tried = np.concatenate([order[case == number][:count] for number, count in enumerate(wanted)])
             outcome = self._attempt(tried)
-            self._untried[tried] = outcome == PUT_OFF
+            self._untried[tried] = outcome < 0
             self._made += np.bincount(self._case[tried[outcome == MADE]], minlength=len(CASE_NAMES))
-            if (outcome == PUT_OFF).any():
-                self._put_off[tried[outcome == PUT_OFF]] = True
+            if (outcome < 0).any():
+                self._delay[tried] -= np.minimum(outcome, 0)
                 order = None
         if goal == 0 < per_case:
             raise SourceTooSmallError(

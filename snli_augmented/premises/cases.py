@@ -29,7 +29,7 @@ THESIS: dict[int, list[tuple[Rule, float]]] = {
 # The number is a handicap in that contest: real text has a head start.
 LAST_RESORT = 2.0
 _RETRIEVED = -1.0
-_HOST_FAULTS = {"other_subject", "nothing_to_merge", "host_supports_it", "tangled_host"}
+_HOST_FAULTS = {"other_subject", "nothing_to_merge", "host_supports_it", "delicate_host"}
 NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
         *[(revise_to_omit, -1.0)] * 2,

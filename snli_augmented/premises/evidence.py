@@ -6,8 +6,9 @@ most of its calls.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import product, repeat
+from operator import contains
 from sys import intern
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
@@ -65,9 +66,10 @@ class Gist:
 
     def mentions(self, lemma: str) -> bool:
         """Whether the lemma, or a kind of it, is there."""
-        return lemma in lexicon.ancestors(self.subject) or follows(lemma, self.lemmas)
+        return lemma in self.lemmas or lemma in lexicon.ancestors(self.subject) or follows(lemma, self.lemmas)
 
 
+@lru_cache(maxsize=16)
 def gist(statement: Statement) -> Gist:
     clause = statement.clause
     lemma = clause.subject.lemma
@@ -129,7 +131,7 @@ def _meanings(lemma: str) -> frozenset[str]:
 
 def follows(lemma: str, said: Iterable[str]) -> bool:
     """Whether one of the words said is the lemma, or a kind of it."""
-    return any(lemma in _meanings(each) for each in said)
+    return any(map(contains, map(_meanings, said), repeat(lemma)))
 
 
 def missing(premise: Gist, claim: Gist) -> int:

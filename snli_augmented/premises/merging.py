@@ -40,10 +40,7 @@ def merge(changer: Changer, hosts: Literal["own", "near", "written"]) -> Rule:
         claim, change = outline(statement), changer(statement, context)
         own = hosts == "own"
         text = context.source_premise if own else context.library.host(statement, context, hosts == "written")
-        try:
-            host = outline(context.library.read(text))
-        except Refusal:
-            raise Refusal("tangled_host") from None
+        host = outline(context.library.read(text))
         if host.statement.clause.plural != statement.clause.plural:
             raise Refusal("other_subject")
         merged = _Merger(claim, change, host, context.source_label if own else None)
@@ -70,7 +67,7 @@ class _Merger:
         if any(follows(lemma, _lemmas(self._taken)) for lemma in _lemmas(change.lost) - kept):
             raise Refusal("host_supports_it")
         if any(map(_is_delicate, (word for word in self._taken if word.lemma not in kept))):
-            raise Refusal("tangled_host")
+            raise Refusal("delicate_host")
         self.is_subject_alone = all(word.index < host.verbs[0].index or word in host.verbs for word in self._taken)
         if _lemmas(self._taken) <= kept or len(self.text.split()) > _MAX_WORDS:
             raise Refusal("nothing_to_merge")

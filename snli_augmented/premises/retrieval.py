@@ -13,6 +13,7 @@ from heapq import nsmallest
 import numpy as np
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT
+from snli_augmented.language.outline import is_simple
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
@@ -35,6 +36,8 @@ class Entry:
     text: str
     gist: Gist
     is_written: bool
+    is_simple: bool
+    """Whether it can be outlined, and so host a claim."""
     cues: np.ndarray
     uses: list[int] = field(default_factory=lambda: [0, 0, 0])
     rejections: list[int] = field(default_factory=lambda: [0, 0, 0])
@@ -63,7 +66,7 @@ class Library:
         if premise.sentence.has(NEGATIVES | {"or"}):
             return
         if text not in self._entries:
-            self._entries[text] = entry = Entry(text, gist(premise), written_for is not None, word_cues(text))
+            self._entries[text] = entry = Entry(text, gist(premise), written_for is not None, is_simple(premise), word_cues(text))
             for subject, number in entry.gist.roles:
                 for word in ("", *entry.gist.lemmas):
                     self._shelves[entry.is_written, subject, number, word].append(entry)
@@ -97,7 +100,13 @@ class Library:
 
     def host(self, hypothesis: Statement, context: Context, is_written: bool) -> str:
         """One of the near real premises that lack least of the hypothesis, with its verb if there are such."""
-        claim = gist(hypothesis)
+        if is_written not in context.hosts:
+            context.hosts[is_written] = self._hosts(gist(hypothesis), context, is_written)
+        if not context.hosts[is_written]:
+            raise Refusal("no_near_premise")
+        return context.random.choice(context.hosts[is_written])
+
+    def _hosts(self, claim: Gist, context: Context, is_written: bool) -> list[str]:
         near = [self._entries[text] for text in context.neighbours if text in self._entries]
         if is_written:
             near = [entry for text in context.neighbours for entry in self._offspring.get(text, ())]
@@ -105,16 +114,14 @@ class Library:
         hosts = [
             entry
             for entry in near
-            if (entry.gist.number == "one") == (claim.number == "one") and entry.text not in context.own_premises
+            if entry.is_simple and (entry.gist.number == "one") == (claim.number == "one") and entry.text not in context.own_premises
         ]
-        if not hosts:
-            raise Refusal("no_near_premise")
 
         def distance(entry: Entry) -> int:
             other = 3 * (entry.gist.verb != claim.verb) + ((claim.subject, claim.number) not in entry.gist.roles)
             return other + missing(entry.gist, claim)
 
-        return context.random.choice(nsmallest(_HOSTS, hosts, key=distance)).text
+        return [entry.text for entry in nsmallest(_HOSTS, hosts, key=distance)]
 
     def _candidates(self, claim: Gist, label: int, context: Context) -> Iterator[tuple[float, Entry]]:
         for rank, text in enumerate([context.source_premise, *context.neighbours]):

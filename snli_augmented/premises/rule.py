@@ -1,7 +1,7 @@
 """What a rule takes and gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TYPE_CHECKING, Literal
 
@@ -33,6 +33,8 @@ class Context:
     library: "Library | None" = None
     neighbours: Sequence[str] = ()
     """The real premises nearest to the hypothesis, nearest first."""
+    hosts: dict[bool, list[str]] = field(default_factory=dict)
+    """The library's choice of written and of real premises to merge into, once it is made."""
     source_premise: str = ""
     source_label: int | None = None
 
