@@ -50,14 +50,24 @@ def test_levelling_ends_at_chance_and_not_past_it(per_case):
     assert auc_after(choose_to_level, per_case) == pytest.approx(0.5, abs=0.06)
 
 
-def test_the_index_finds_most_true_neighbours():
+@pytest.mark.parametrize("count", [6000, 70_000], ids=["one level", "two levels"])
+def test_the_index_finds_most_true_neighbours_nearest_first(count):
     random = np.random.default_rng(0)
-    points = random.standard_normal((80, 32))[random.integers(80, size=6200)] + 0.5 * random.standard_normal((6200, 32))
+    points = random.standard_normal((80, 32))[random.integers(80, size=count + 200)]
+    points += 0.5 * random.standard_normal(points.shape)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    vectors, queries = points[:6000], points[6000:]
+    vectors, queries = points[:count], points[count:]
     found = NeighbourIndex(vectors, 0).search(queries, 10)
-    exact = np.argsort(-queries @ vectors.T, axis=1)[:, :10]
-    assert np.mean(found == exact) > 0.95
+    similarity = queries @ vectors.T
+    assert np.mean(np.take_along_axis(similarity, found, axis=1) >= np.sort(similarity)[:, [-10]]) > 0.95
+    assert np.diff(np.take_along_axis(similarity, found, axis=1)).max() < 0.01
+
+
+def test_equal_vectors_are_all_found_although_most_clusters_are_empty():
+    vectors = np.eye(4)[np.arange(6000) % 2]
+    found = NeighbourIndex(vectors, 0).search(np.array([[1.0, 0, 0, 0], [0.6, 0.8, 0, 0]]), 48)
+    assert (found >= 0).all()
+    assert (found % 2 == [[0], [1]]).all()
 
 
 def test_a_small_index_says_when_it_has_no_more():
