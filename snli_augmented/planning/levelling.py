@@ -9,12 +9,12 @@ serve as the gauge: the rows added to one fold carry the other folds' labels, an
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
 from snli_augmented.planning.choice import MADE, Attempt, Queues
 from snli_augmented.planning.needs import Needs
-from snli_augmented.planning.probe import Probe
+from snli_augmented.planning.probe import Probe, log_chances
 
 _ROUNDS = 20
 _GAUGE_SHARE = 0.1
@@ -60,7 +60,7 @@ def _margins(needs: Needs, logits: np.ndarray) -> np.ndarray:
 
     The target weighs more, since a row moves a probe by as much as its label surprises it.
     """
-    logs = log_softmax(logits, axis=1)
+    logs = log_chances(logits)
     return 0.5 * logs[needs.hypothesis, needs.source] - logs[needs.hypothesis, needs.target]
 
 
