@@ -1,10 +1,11 @@
 """The processes of a launch, and work that one does for all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from accelerate import PartialState
-from accelerate.utils import broadcast_object_list, parse_flag_from_env
+from accelerate.utils import broadcast_object_list, gather_object, parse_flag_from_env
 
 from snli_augmented.errors import InputError
 from snli_augmented.models.inference import best_device
@@ -25,7 +26,25 @@ def on_main(work: Callable[[], T]) -> T:
             outcome[0] = work()
         except (InputError, OSError) as error:
             outcome[1] = error
-    result, failure = broadcast_object_list(outcome)
+    with _in_touch():
+        result, failure = broadcast_object_list(outcome)
     if failure is not None:
         raise failure
     return result
+
+
+def gather(value: T) -> list[T]:
+    """Wait for every process, and return the value of each in order of rank."""
+    with _in_touch():
+        return gather_object([value])
+
+
+@contextmanager
+def _in_touch() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise ConnectionError(
+            "Could not exchange results with the other processes; one may have died, so see their logs. "
+            f"The same command resumes the work. ({error})"
+        ) from error

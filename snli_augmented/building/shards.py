@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
+import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,12 @@ from datasets import Dataset, Features
 from pyarrow import feather
 
 from snli_augmented.building.settings import RECIPE_VERSION
+from snli_augmented.building.workers import in_workers
 from snli_augmented.cache import cache_folder
 
 Batch = dict[str, list[Any]]
 
+_ABANDONED_AFTER_SECONDS = 24 * 3600
 _is_shared = ContextVar("is_shared", default=False)
 
 
@@ -51,20 +54,21 @@ def map_shards(
     workers: int = 1,
 ) -> Dataset:
     """Map `function` over shards of `size` rows. A shard is stored under its content and `key`, so none is stale."""
-    stored = partial(_run_shard, cache_folder("shards"), [RECIPE_VERSION, step, key], function, features.arrow_schema)
+    _sweep(folder := cache_folder("shards"))
+    stored = partial(_run_shard, folder, [RECIPE_VERSION, step, key], function, features.arrow_schema)
+    collect = partial(map_batches, features=features, batch_size=size, desc=step)
     if not _is_shared.get():
-        return map_batches(
-            table, stored, features, batch_size=size, desc=step, num_proc=workers if workers > 1 else None
-        )
+        if workers <= 1:
+            return collect(table, stored)
+        with in_workers(lambda start: stored(table[start : start + size]), range(0, len(table), size), workers) as done:
+            return collect(table, lambda _: next(done))
 
-    from accelerate.utils import gather_object
-
-    from snli_augmented.building.processes import process_state
+    from snli_augmented.building.processes import gather, process_state
 
     state = process_state()
     owners = np.arange(len(table)) // size % state.num_processes
     mine = table.select(np.flatnonzero(owners == state.process_index), keep_in_memory=True)
-    parts = gather_object([map_batches(mine, stored, features, batch_size=size, desc=step).data.table])
+    parts = gather(collect(mine, stored).data.table)
     whole = pa.concat_tables(parts).take(np.argsort(np.argsort(owners, kind="stable")))
     return Dataset(whole, fingerprint=uuid.uuid4().hex)
 
@@ -80,6 +84,15 @@ def shared_among_processes() -> Iterator[None]:
         yield
     finally:
         _is_shared.reset(token)
+
+
+@cache
+def _sweep(folder: Path) -> None:
+    """Delete what killed runs left half-written. A recent file may belong to a run that is alive, on any machine."""
+    for path in folder.glob("*.part"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()
 
 
 def _run_shard(
