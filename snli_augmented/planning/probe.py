@@ -57,7 +57,7 @@ def _features(hypotheses: Sequence[str], groups: list[np.ndarray]) -> list[spars
     )
     empty = sparse.csr_array((0, hasher.n_features), dtype=np.float32)
     blocks = [hasher.transform(hypotheses[row] for row in rows.tolist()) if len(rows) else empty for rows in groups]
-    holders = sum(np.bincount(block.indices, minlength=hasher.n_features) for block in blocks)
+    holders = reduce(np.add, (np.bincount(block.indices, minlength=hasher.n_features) for block in blocks))
     # A feature of one hypothesis cannot help to predict another.
     shared = np.flatnonzero(holders > 1)
     rarity = np.log((len(hypotheses) + 1) / (holders[shared].astype(np.float32) + 1)) + 1
