@@ -120,7 +120,7 @@ def fresh_cache(tmp_path):
 
 
 def start(arguments, cache):
-    variables = os.environ | {"SNLI_AUGMENTED_CACHE": str(cache), "GLOO_SOCKET_IFNAME": "lo"}
+    variables = os.environ | {"SNLI_AUGMENTED_CACHE": str(cache), "GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
     # A shell's background jobs ignore Ctrl-C, and pass that on.
     heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen([sys.executable, *arguments], env=variables, preexec_fn=heed)
