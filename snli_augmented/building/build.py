@@ -1,6 +1,5 @@
 """A corpus in, the augmented splits and their manifest out."""
 
-import logging
 from typing import Any, TypeVar
 
 from datasets import Dataset, DatasetDict
@@ -15,8 +14,6 @@ from snli_augmented.corpus.source import Corpus, ReadOptions, load_corpus
 from snli_augmented.errors import InputError
 
 Data = TypeVar("Data", Dataset, DatasetDict)
-
-logger = logging.getLogger(__name__)
 
 
 def augment(
@@ -55,9 +52,7 @@ def augment(
         parser=parser,
     )
     corpus = load_corpus(data, ReadOptions(**read_options))
-    for split, reasons in corpus.dropped.items():
-        if any(reasons.values()):
-            logger.warning("Dropped rows of the %s split: %s", split, reasons)
+    corpus.warn_of_dropped_rows()
     splits, _ = build(corpus, settings, config)
     return splits["train"] if isinstance(data, Dataset) else splits
 

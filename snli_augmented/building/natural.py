@@ -1,5 +1,6 @@
 """The default recipe's first try at each need: retrieved, merged, revised and reworded premises, and their judge."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from operator import itemgetter
@@ -19,7 +20,6 @@ from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context, Rewrite
 from snli_augmented.premises.scenery import Scenery
 
-import os
 _MAX_CONFIRMATIONS = 4
 _GOOD_ENOUGH = float(os.environ.get("GOOD", 0.3))
 _DELAY_PER_COST = float(os.environ.get("DELAY", 0.8))

@@ -19,13 +19,13 @@ _PLACE_OPENERS = _PLACE_ADVERBS | frozenset(
 )
 _SETTINGS = frozenset({"place", "building", "room"})
 _CLAUSE_OPENERS = frozenset("while whilst as because when where who that which so after before , but".split())
-_TANGLED = NEGATIVES | UNIVERSALS | HEDGES | frozenset("or only other another others one ; : ( ) \" . !".split())
+_TANGLED = NEGATIVES | UNIVERSALS | HEDGES | frozenset('or only other another others one ; : ( ) " . !'.split())
 
 
 @dataclass(frozen=True)
 class Phrase:
     role: str
-    """ "object", "place", "attire", "clause", or the preposition that opens it."""
+    """One of `object`, `place`, `attire` and `clause`, or else the word that opens it."""
     words: list[Word]
 
 
@@ -39,6 +39,13 @@ class Outline:
     verbs: list[Word]
     main: Word
     phrases: list[Phrase]
+
+    @property
+    def particle(self) -> str:
+        return "" if self.verbs[-1] is self.main else self.verbs[-1].lower
+
+    def has(self, role: str) -> bool:
+        return any(phrase.role == role for phrase in self.phrases)
 
 
 def is_simple(statement: Statement) -> bool:
@@ -59,7 +66,12 @@ def is_simple(statement: Statement) -> bool:
 def outline(statement: Statement) -> Outline:
     if not is_simple(statement):
         raise Refusal("no_simple_clause")
-    words, verb, main, subject = _body(statement), statement.clause.verb, statement.clause.main, statement.clause.subject
+    words, verb, main, subject = (
+        _body(statement),
+        statement.clause.verb,
+        statement.clause.main,
+        statement.clause.subject,
+    )
     assert verb and main
     start, end = verb.index, main.index + 1
     start -= start > subject.index + 1 and words[start - 1].tag == "RB"
@@ -106,7 +118,8 @@ def _phrases(words: list[Word]) -> list[Phrase]:
 
 def _opens_clause(word: Word, previous: Word | None, following: list[Word]) -> bool:
     if word.lower in {"and", "to"}:
-        return bool(following) and (following[0].is_verb or word.tag == "TO" or word.head.is_verb and word.tag == "CC")
+        joins_verbs = word.tag == "TO" or (word.tag == "CC" and word.head.is_verb)
+        return bool(following) and (following[0].is_verb or joins_verbs)
     is_participle = word.tag == "VBG" and word.dep not in {"amod", "compound"}
     return word.lower in _CLAUSE_OPENERS or (is_participle and (previous is None or previous.tag != "IN"))
 

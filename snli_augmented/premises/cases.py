@@ -9,7 +9,7 @@ from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
 from snli_augmented.premises.grafting import describe_subject, give_small_task, occupy_subject
 from snli_augmented.premises.insertion import insert_words
-from snli_augmented.premises.merging import merge
+from snli_augmented.premises.merging.rule import HOST_FAULTS, merge
 from snli_augmented.premises.negation import deny_whole, negate
 from snli_augmented.premises.quantifiers import change_quantifier
 from snli_augmented.premises.revision import revise_to_agree, revise_to_exclude, revise_to_omit
@@ -29,7 +29,6 @@ THESIS: dict[int, list[tuple[Rule, float]]] = {
 # The number is a handicap in that contest: real text has a head start.
 LAST_RESORT = 2.0
 _RETRIEVED = -1.0
-_HOST_FAULTS = {"other_subject", "nothing_to_merge", "host_supports_it", "delicate_host"}
 NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
         *[(revise_to_omit, -1.0)] * 2,
@@ -122,7 +121,7 @@ def natural_rewrites(
         refusals["retrieval"] = str(refusal)
     for rule, handicap in NATURAL[label]:
         # Another try draws another host, and so may succeed.
-        if rule.__name__ not in refusals or refusals[rule.__name__] in _HOST_FAULTS:
+        if rule.__name__ not in refusals or refusals[rule.__name__] in HOST_FAULTS:
             try:
                 done = rule(statement, context)
                 offers.append((done, handicap + done.dullness))

@@ -8,6 +8,9 @@ from zlib import crc32
 import numpy as np
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+import os
+
+_WEIGHT = float(os.environ.get("LEAK", 1))
 _BUCKETS = 1 << 21
 # A cue seen this often has half of its say.
 _SMOOTHING = 4
@@ -48,7 +51,7 @@ class Cues:
         self._counts[label, cues] += change
         counts = self._counts[:, cues]
         seen = counts.sum(axis=0)
-        self._leaks[:, cues] = (counts - seen / 3) / (seen + _SMOOTHING)
+        self._leaks[:, cues] = _WEIGHT * (counts - seen / 3) / (seen + _SMOOTHING)
 
 
 def _hashed(cues: Iterable[str]) -> np.ndarray:

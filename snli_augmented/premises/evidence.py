@@ -36,9 +36,9 @@ INDOORS = frozenset(
     "hallway".split()
 )
 OUTDOORS = frozenset({"outside", "outdoors", "outdoor"})
-_PLACE_KINDS = frozenset({"place", "building", "room", "water", "furniture", "vehicle"})
+PLACE_KINDS = frozenset({"place", "building", "room", "water", "furniture", "vehicle"})
 _PLACE_WORDS = INDOORS | OUTDOORS | frozenset("home snow grass sand ground floor air dirt stage".split())
-_STATES = frozenset("be have wear dress like love want need know own seem hate feel".split())
+STATES = frozenset("be have wear dress like love want need know own seem hate feel".split())
 # These go with most other activities.
 _LIGHT = frozenset("smile hold look talk laugh carry pose point drink frown".split())
 _POSTURES = frozenset({"stand", "sit", "walk"})
@@ -81,8 +81,8 @@ def gist(statement: Statement) -> Gist:
     others = content_words(word for word in statement.sentence.words if word is not clause.subject) - _ANYONE
     main, words = clause.main, statement.sentence.words
     things = main.dependents("dobj") if main else []
-    places = {word.lemma for word in words if word.dep == "pobj" and lexicon.kind(word.lemma) in _PLACE_KINDS}
-    activities = {word.lemma for word in words if word.is_verb and word.dep not in {"aux", "amod"}} - _STATES
+    places = {word.lemma for word in words if word.dep == "pobj" and lexicon.kind(word.lemma) in PLACE_KINDS}
+    activities = {word.lemma for word in words if word.is_verb and word.dep not in {"aux", "amod"}} - STATES
     activities |= others & {"asleep"}
     return Gist(
         subject,
@@ -160,7 +160,7 @@ def _leaves_open(premise: Gist, claim: Gist) -> float | None:
     """The premise lacks something of the claim, and has nothing else in its place."""
     if (claim.subject, claim.number) not in premise.roles:
         return None
-    same_activity = claim.verb not in _STATES and premise.mentions(claim.verb)
+    same_activity = claim.verb not in STATES and premise.mentions(claim.verb)
     if not (same_activity or premise.is_idle or (claim.is_light and premise.verb not in ABSORBING)):
         return None
     lacking = {lemma for lemma in claim.lemmas if not premise.mentions(lemma)}
@@ -185,7 +185,7 @@ def _rules_out(premise: Gist, claim: Gist) -> float | None:
     if premise.is_light or claim.mentions(premise.verb):
         return None
     elsewhere = premise.places and claim.places - VAGUE and claim.places <= lacking
-    busy = premise.thing and premise.verb not in _LIGHT | _STATES and claim.verb not in _POSTURES
+    busy = premise.thing and premise.verb not in _LIGHT | STATES and claim.verb not in _POSTURES
     return 2 * _distance(lacking, claim) if premise.verb in ABSORBING or elsewhere or busy else None
 
 

@@ -1,17 +1,16 @@
 """Make a sentence neutral by saying less: drop a detail, or take a more general word."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from snli_augmented.language import lexicon
 from snli_augmented.language.edits import Edit, replace
 from snli_augmented.language.modifiers import properties
-from snli_augmented.language.outline import outline
+from snli_augmented.language.outline import is_simple, outline
 from snli_augmented.language.phrases import in_compound, noun_phrases
-from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import VAGUE, content_words
+from snli_augmented.premises.evidence import PLACE_KINDS
 from snli_augmented.premises.finite import copula, last_word
 from snli_augmented.premises.rivals import NUMBERS
 from snli_augmented.premises.rule import Context, Rewrite, rewrite
@@ -38,7 +37,13 @@ Omission = tuple[list[Word], Rewrite]
 
 def omissions(statement: Statement, context: Context) -> list[Omission]:
     """Ways to weaken a sentence so that it no longer entails its old self."""
-    found = [*_endings(statement), *_objects(statement), *_activity(statement), *_subject_details(statement), *_adjectives(statement, context)]
+    found = [
+        *_endings(statement),
+        *_objects(statement),
+        *_activity(statement),
+        *_subject_details(statement),
+        *_adjectives(statement, context),
+    ]
     found = [(lost, done) for lost, done in found if _is_really_lost(statement, lost)]
     gendered = statement.sentence.has({"he", "she", "his", "her", "him", "himself", "herself"})
     for site in noun_sites(statement):
@@ -82,15 +87,14 @@ def _endings(statement: Statement) -> Iterator[Omission]:
 
 def _activity(statement: Statement) -> Iterator[Omission]:
     """ "A man is building a wall in a yard" becomes "A man is in a yard"."""
-    with suppress(Refusal):
-        parts = outline(statement)
-        *before, last = parts.phrases or [None]
-        is_doing = parts.main.tag in {"VBG", "VBZ", "VBP"} and parts.main.lemma not in NEEDY
-        is_where = last and last.words[0].lower in {"in", "on", "at", "near"} and last.words[-1].is_noun
-        if is_doing and last and is_where and all(phrase.role == "object" for phrase in before):
-            lost = [*parts.verbs, *(word for phrase in before for word in phrase.words)]
-            if lexicon.kind(last.words[-1].lemma) in {"place", "building", "room", "water", "furniture", "vehicle"}:
-                yield lost, _drop(statement, lost, Edit(lost[0].start, lost[-1].end, copula(statement)))
+    if not is_simple(statement) or not (parts := outline(statement)).phrases:
+        return
+    *before, last = parts.phrases
+    is_doing = parts.main.tag in {"VBG", "VBZ", "VBP"} and parts.main.lemma not in NEEDY
+    is_where = last.words[0].lower in {"in", "on", "at", "near"} and lexicon.kind(last.words[-1].lemma) in PLACE_KINDS
+    if is_doing and is_where and all(phrase.role == "object" for phrase in before):
+        lost = [*parts.verbs, *(word for phrase in before for word in phrase.words)]
+        yield lost, _drop(statement, lost, Edit(lost[0].start, lost[-1].end, copula(statement)))
 
 
 def _objects(statement: Statement) -> Iterator[Omission]:

@@ -17,35 +17,34 @@ _DEFINITE = r"(?= (?:the|these|those|them|us|his|her|their|my|our|your|its)\b)"
 _AMOUNT = r"(?:a lot|alot|lots|plenty|a number|a couple|a bunch|a ton|tons|dozens|hundreds|thousands)"
 _SOME = r"(?:some(?! (?:kind|sort|type)s?\b)|several|many|most|a few|multiple|various|numerous)"
 
+
+def _table(*rows: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(rf"(?:{pattern})(?= |$)"), replacement) for pattern, replacement in rows]
+
+
 # The opening words of a subject that speaks of only some, or of all, and what denies it. The first match counts.
-_DENIALS = [
-    (re.compile(rf"(?:{pattern})(?= |$)"), denial)
-    for pattern, denial in (
-        (rf"(?:{_SOME}|{_AMOUNT}|{_NUMBER}|at least {_NUMBER}|half|each) of{_DEFINITE}", "none of"),
-        (rf"{_AMOUNT} of|{_SOME}(?! of\b)|at least {_NUMBER}|one(?! (?:hundred|thousand|of)\b)", "no"),
-        (r"someone|some one", "no one"),
-        (r"somebody", "nobody"),
-        (r"something", "nothing"),
-        (r"everyone|every one", "not everyone"),
-        (r"everybody", "not everybody"),
-        (r"everything", "not everything"),
-        (r"every|each", "not every"),
-        (r"all", "not all"),
-    )
-]
-_AFFIRMATIONS = [
-    (re.compile(rf"(?:{pattern})(?= |$)"), affirmation)
-    for pattern, affirmation in (
-        (r"no one|noone|no - one", "someone"),
-        (r"nobody|no body", "somebody"),
-        (r"nothing", "something"),
-        (r"not all", "all"),
-        (r"not everyone", "everyone"),
-        (r"not everybody", "everybody"),
-        (r"not every", "every"),
-        (r"not many|few|very few", "many"),
-    )
-]
+_DENIALS = _table(
+    (rf"(?:{_SOME}|{_AMOUNT}|{_NUMBER}|at least {_NUMBER}|half|each) of{_DEFINITE}", "none of"),
+    (rf"{_AMOUNT} of|{_SOME}(?! of\b)|at least {_NUMBER}|one(?! (?:hundred|thousand|of)\b)", "no"),
+    (r"someone|some one", "no one"),
+    (r"somebody", "nobody"),
+    (r"something", "nothing"),
+    (r"everyone|every one", "not everyone"),
+    (r"everybody", "not everybody"),
+    (r"everything", "not everything"),
+    (r"every|each", "not every"),
+    (r"all", "not all"),
+)
+_AFFIRMATIONS = _table(
+    (r"no one|noone|no - one", "someone"),
+    (r"nobody|no body", "somebody"),
+    (r"nothing", "something"),
+    (r"not all", "all"),
+    (r"not everyone", "everyone"),
+    (r"not everybody", "everybody"),
+    (r"not every", "every"),
+    (r"not many|few|very few", "many"),
+)
 # A plain "not" under these subjects would leave room for the hypothesis, and the table has no denial for them.
 _OTHER_PARTIAL = frozenset(
     "only another other others few fewer more less much half neither either any certain about almost over at".split()

@@ -5,8 +5,7 @@ only, those words would give the label away from the premise's side.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from heapq import nsmallest
 
@@ -66,7 +65,9 @@ class Library:
         if premise.sentence.has(NEGATIVES | {"or"}):
             return
         if text not in self._entries:
-            self._entries[text] = entry = Entry(text, gist(premise), written_for is not None, is_simple(premise), word_cues(text))
+            self._entries[text] = entry = Entry(
+                text, gist(premise), written_for is not None, is_simple(premise), word_cues(text)
+            )
             for subject, number in entry.gist.roles:
                 for word in ("", *entry.gist.lemmas):
                     self._shelves[entry.is_written, subject, number, word].append(entry)
@@ -92,7 +93,9 @@ class Library:
                 doubts[entry] = distance + doubt
         if not doubts:
             raise Refusal("no_near_premise")
-        best = nsmallest(_OFFERED, doubts, key=lambda entry: doubts[entry] + entry.wear(label) + self._cues.leak(entry.cues, label))
+        best = nsmallest(
+            _OFFERED, doubts, key=lambda entry: doubts[entry] + entry.wear(label) + self._cues.leak(entry.cues, label)
+        )
         return [
             (Rewrite((), ("reuse" if entry.is_written else "retrieval",), entry.text, "confirm", entry), doubts[entry])
             for entry in best
@@ -114,7 +117,9 @@ class Library:
         hosts = [
             entry
             for entry in near
-            if entry.is_simple and (entry.gist.number == "one") == (claim.number == "one") and entry.text not in context.own_premises
+            if entry.is_simple
+            and (entry.gist.number == "one") == (claim.number == "one")
+            and entry.text not in context.own_premises
         ]
 
         def distance(entry: Entry) -> int:

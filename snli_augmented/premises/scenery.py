@@ -14,12 +14,12 @@ from snli_augmented.language.sentence import Word
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import VAGUE, content_words
 from snli_augmented.language.vocabulary import Vocabulary
-from snli_augmented.premises.evidence import ABSORBING, INDOORS, OUTDOORS
+from snli_augmented.premises.evidence import ABSORBING, INDOORS, OUTDOORS, PLACE_KINDS
 from snli_augmented.premises.finite import last_word
 from snli_augmented.premises.rule import Rewrite, rewrite
 
 _INDIVIDUALS = frozenset({"adult", "child", "person"})
-_PLACES = frozenset({"place", "building", "room", "water", "event", "furniture", "vehicle"})
+_PLACES = PLACE_KINDS | {"event"}
 # What follows these makes no sense apart, or leaves room for more of its kind.
 _LOOSE_VERBS = frozenset("be have get go do take make give put wear enjoy".split())
 _ABOUT_DRESS = frozenset(

@@ -20,7 +20,7 @@ from snli_augmented.premises.rule import Context, Rewrite, rewrite
 
 Relation = Callable[[str, lexicon.Use], tuple[str, ...]]
 
-_PRONOUNS = {
+PRONOUNS = {
     "male": frozenset({"he", "him", "his", "himself"}),
     "female": frozenset({"she", "her", "hers", "herself"}),
 }
@@ -187,7 +187,7 @@ def _suits(statement: Statement, old: Word, new: str) -> bool:
     sentence, gender = statement.sentence, lexicon.gender(new)
     if gender is None or gender == lexicon.gender(old.lemma):
         return True
-    if any(sentence.has(forms) for other, forms in _PRONOUNS.items() if other != gender):
+    if any(sentence.has(forms) for other, forms in PRONOUNS.items() if other != gender):
         return False
     if any(word.lemma in _GENDERED for word in sentence.words):
         return False

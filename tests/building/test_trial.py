@@ -27,7 +27,7 @@ def test_each_label_gets_a_premise_with_its_edits_marked(attempt):
     assert "[No] farmers are loading hay." in output
     assert "negate refused: its subject has a quantifier" in output
     assert "insertion: " in output
-    assert attempt("A man is using a hammer.") in output
+    assert attempt("A man is using a hammer.", "Some farmers are loading hay.") == output
 
 
 def test_a_refusal_is_explained(attempt):

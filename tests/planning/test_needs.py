@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snli_augmented.errors import SourceTooSmallError
-from snli_augmented.planning.choice import MADE, PUT_OFF, Queues, choose_at_random
+from snli_augmented.planning.choice import MADE, Queues, choose_at_random
 from snli_augmented.planning.needs import find_needs
 
 
@@ -55,7 +55,7 @@ def test_a_need_with_a_poor_premise_is_kept_only_if_it_is_far_more_useful():
         waits = np.array([priority[need] > 1 and need not in asked for need in chosen])
         asked.update(chosen)
         made.update(priority[chosen[~waits]])
-        return np.where(waits, PUT_OFF, MADE)
+        return np.where(waits, -1.0, MADE)
 
     Queues(needs, attempt).fill(3, priority)
     assert made == {5.0, 1.0, 0.9}

@@ -1,3 +1,5 @@
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -10,12 +12,22 @@ from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import read_statement
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.premises.bystanders import Bystanders
-from snli_augmented.premises.cases import draft_premise, finish
+from snli_augmented.premises.cases import as_draft, draft_premise, finish
+from snli_augmented.premises.cues import Cues
+from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context
+from snli_augmented.premises.scenery import Scenery
 
 EXTRA_WORDS = (
     "the terrier terriers poodle animal animals fisherman fishermen losing winning wins loses adult person strolling "
     "strolling along asleep awake actress"
+)
+SCENES = (
+    "A man in a red coat is sleeping on a bench.",
+    "A woman in a blue hat is reading in a park.",
+    "A man is wearing a red coat.",
+    "A woman is cooking in a kitchen.",
+    "A woman is carrying a basket.",
 )
 
 
@@ -55,6 +67,28 @@ class Bench:
 
     def all_results(self, rule, text, **options):
         return {self.apply(rule, text, seed=seed, **options) for seed in range(60)}
+
+    def natural_context(self, seed=0, premises=SCENES, **fields):
+        """What the default recipe's rules draw on. `premises` are in the library, and near every hypothesis."""
+        scenery, library = Scenery(self.vocabulary), Library(self.read, Cues())
+        for text in SCENES:
+            scenery.add(self.read(text))
+        for text in premises:
+            library.add(self.read(text))
+        return replace(self.context(seed), scenery=scenery, library=library, neighbours=premises, **fields)
+
+    def text(self, hypothesis, done):
+        draft = as_draft(self.read(hypothesis), done)
+        return finish(draft.pieces, ["_"] * len(draft.gaps))
+
+    def results(self, rule, hypothesis, **fields):
+        """All that a rule of the default recipe writes over some seeds, which must be something."""
+        texts = set()
+        for seed in range(16):
+            with suppress(Refusal):
+                texts.add(self.text(hypothesis, rule(self.read(hypothesis), self.natural_context(seed, **fields))))
+        assert texts
+        return texts
 
 
 @pytest.fixture(scope="session")
