@@ -32,7 +32,8 @@ DRAFTS = Features(
     }
 )
 _BATCH = 12_000
-MAX_DELAY = 3.0
+
+MAX_DELAY = 2.2
 
 
 @dataclass(slots=True)

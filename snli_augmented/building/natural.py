@@ -1,6 +1,5 @@
 """The default recipe's first try at each need: retrieved, merged, revised and reworded premises, and their judge."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from operator import itemgetter
@@ -15,14 +14,17 @@ from snli_augmented.labels import ENTAILMENT
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.models.names import public_name
 from snli_augmented.premises.cases import Draft, as_draft, natural_rewrites
-from snli_augmented.premises.cues import Cues, shape_cues, word_cues
+from snli_augmented.premises.claims import Claims
+from snli_augmented.premises.cues import LEAK_COST, Cues, shape_cues, word_cues
 from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context, Rewrite
 from snli_augmented.premises.scenery import Scenery
 
-_MAX_CONFIRMATIONS = 4
-_GOOD_ENOUGH = float(os.environ.get("GOOD", 0.3))
-_DELAY_PER_COST = float(os.environ.get("DELAY", 0.8))
+# After this many calls of the judge, a job takes no more premises from the library.
+_MAX_CALLS = 7
+# An offer that costs more is put off, if its job may wait.
+_GOOD_ENOUGH = 1.3
+_DELAY_PER_COST = 0.35
 
 
 class Offer(NamedTuple):
@@ -30,6 +32,15 @@ class Offer(NamedTuple):
     draft: Draft
     handicap: float
     cues: np.ndarray
+
+
+class Proposal(NamedTuple):
+    job: Job
+    offer: Offer
+    offers: list[Offer]
+    """All that the job has left."""
+    step: np.ndarray
+    """What the probe learnt from the offer."""
 
 
 class NaturalDrafter:
@@ -44,6 +55,7 @@ class NaturalDrafter:
         }
         self._cues = Cues()
         self._scenery = Scenery(drafter.vocabulary)
+        self._claims = Claims(drafter.vocabulary)
         self._library = Library(drafter.parses.statement, self._cues)
         drafter.parses.add(drafter.pairs.premises)
         for premise in drafter.parses.statements(drafter.pairs.premises):
@@ -57,37 +69,32 @@ class NaturalDrafter:
             group = [job for job in jobs if (job.label == ENTAILMENT) == is_entailment]
             self._shelve(self._settle((job, self._offers(job, neighbours.get(job.hypothesis, []))) for job in group))
 
-    def _settle(self, pending: Iterable[tuple[Job, list[Offer]]]) -> list[tuple[Job, Offer]]:
-        """Return the offers that are taken. The judge sees one offer of every open job at a time."""
+    def _settle(self, pending: Iterable[tuple[Job, list[Offer]]]) -> list[Proposal]:
+        """Return the proposals that stand. The judge sees one offer of every open job at a time."""
         taken = []
-        while proposed := [(job, offer, rest) for job, rest in pending if (offer := self._propose(job, rest))]:
-            taken += [(job, offer) for job, offer, _ in proposed if not offer.done.check]
-            waiting = [(job, offer, rest) for job, offer, rest in proposed if offer.done.check]
+        while proposals := [proposal for job, offers in pending if (proposal := self._propose(job, offers))]:
+            taken += [proposal for proposal in proposals if not proposal.offer.done.check]
+            waiting = [proposal for proposal in proposals if proposal.offer.done.check]
             verdicts = self.judging.chances(
-                ["".join(offer.draft.pieces) for _, offer, _ in waiting], [job.hypothesis for job, _, _ in waiting]
+                ["".join(each.offer.draft.pieces) for each in waiting], [each.job.hypothesis for each in waiting]
             )
             pending = rejected = []
-            for (job, offer, rest), chances in zip(waiting, verdicts, strict=True):
-                job.judge_calls += 1
-                if passes(offer.done.check, job.label, chances):
-                    taken.append((job, offer))
+            for proposal, chances in zip(waiting, verdicts, strict=True):
+                proposal.job.judge_calls += 1
+                if passes(proposal.offer.done.check, proposal.job.label, chances):
+                    taken.append(proposal)
                 else:
-                    job.passed.append(f"{offer.draft.operations[0].partition(':')[0]}: judge_disagreed")
-                    job.draft = None
-                    self._count(job, offer, -1)
-                    if offer.done.entry:
-                        offer.done.entry.rejections[job.label] += 1
-                    rejected.append((job, rest))
+                    self._withdraw(proposal)
+                    rejected.append((proposal.job, proposal.offers))
         return taken
 
-    def _propose(self, job: Job, offers: list[Offer]) -> Offer | None:
-        """Give the job its best remaining offer."""
+    def _propose(self, job: Job, offers: list[Offer]) -> Proposal | None:
+        """Give the job its best remaining offer, which counts at once, so that the next job does not take its like."""
         allowed = [
             offer
             for offer in offers
             if offer.draft.pieces not in job.taken
-            and not (offer.done.entry and offer.done.entry.is_used_up)
-            and (job.judge_calls < _MAX_CONFIRMATIONS - 2 * job.was_put_off or not offer.done.entry)
+            and not (offer.done.entry and (offer.done.entry.is_used_up or job.judge_calls >= _MAX_CALLS))
         ]
         if not allowed:
             return None
@@ -97,26 +104,31 @@ class NaturalDrafter:
             return None
         job.draft = offer.draft
         job.taken.add(offer.draft.pieces)
-        self._count(job, offer, 1)
-        return offer
+        if offer.done.entry:
+            offer.done.entry.uses[job.label] += 1
+        return Proposal(job, offer, allowed, self._cues.learn(offer.cues, job.label))
+
+    def _withdraw(self, proposal: Proposal) -> None:
+        job, offer, _, step = proposal
+        job.passed.append(f"{offer.draft.operations[0].partition(':')[0]}: judge_disagreed")
+        job.draft = None
+        self._cues.forget(offer.cues, job.label, step)
+        if offer.done.entry:
+            offer.done.entry.uses[job.label] -= 1
+            offer.done.entry.rejections[job.label] += 1
 
     def _cost(self, job: Job, offer: Offer) -> float:
-        entry = offer.done.entry
-        # Other jobs of this batch may have tried the premise since the offer was made.
-        return offer.handicap + self._cues.leak(offer.cues, job.label) + (entry.wear(job.label) if entry else 0)
+        wear = offer.done.entry.wear(job.label) if offer.done.entry else 0
+        return offer.handicap + wear + LEAK_COST * self._cues.leak(offer.cues, job.label)
 
-    def _count(self, job: Job, offer: Offer, change: int) -> None:
-        self._cues.count(offer.cues, job.label, change)
-        if offer.done.entry:
-            offer.done.entry.uses[job.label] += change
-
-    def _shelve(self, taken: list[tuple[Job, Offer]]) -> None:
-        written = [
-            ("".join(offer.draft.pieces), job.label, offer.done.host or offer.done.text)
-            for job, offer in taken
-            if not offer.done.entry and offer.draft.pieces[0] and not offer.draft.is_joined
-        ]
-        parses = self._drafter.parses
+    def _shelve(self, taken: list[Proposal]) -> None:
+        """Keep what was written, for later rows with other labels."""
+        parses, written = self._drafter.parses, []
+        for job, (done, draft, *_), *_ in taken:
+            if job.label == ENTAILMENT:
+                self._claims.add(parses.statement(job.hypothesis), int(self._drafter.pairs.labels[job.source_row]))
+            if not done.entry and draft.pieces[0] and not draft.is_joined:
+                written.append(("".join(draft.pieces), job.label, done.host or done.text))
         parses.add(text for text, _, _ in written)
         for text, label, host in written:
             with suppress(Refusal):
@@ -131,11 +143,12 @@ class NaturalDrafter:
         context = Context(
             drafter.vocabulary,
             drafter.bystanders,
-            drafter.random(job, " natural"),
+            drafter.random(job, " again" if job.was_put_off else " natural"),
             drafter.settings.insertion_chance,
             job.own_premises,
             scenery=self._scenery,
             library=self._library,
+            claims=self._claims,
             neighbours=neighbours,
             source_premise=pairs.premises[pairs.premise_of_row[job.source_row]],
             source_label=int(pairs.labels[job.source_row]),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from snli_augmented.errors import InputError
 
 # Raise this with any change to a rule, a word list, a default model or the planner that changes a row.
-RECIPE_VERSION = 1
+RECIPE_VERSION = 2
 RECIPES = ("default", "thesis")
 
 

@@ -1,5 +1,6 @@
 """Run a pretrained encoder over many short texts: the one place that chooses the device, precision and batches."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -19,6 +20,9 @@ Head = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 # On a CPU a batch's activations should stay in cache; on a GPU a batch should hide the cost of its launches.
 TOKENS_PER_BATCH = {"cpu": 1024, "mps": 8192, "cuda": 65_536}
+# oneDNN keeps 1,024 kernels by default. Batches seldom repeat a shape, so that costs a gigabyte and saves nothing.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
 # Not cuDNN, which compiles a kernel for every new shape.
 ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 

@@ -7,6 +7,7 @@ from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language.edits import apply, capitalised, fill
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
+from snli_augmented.premises.borrowing import borrow_activity, borrow_trait, deny_activity
 from snli_augmented.premises.grafting import describe_subject, give_small_task, occupy_subject
 from snli_augmented.premises.insertion import insert_words
 from snli_augmented.premises.merging.rule import HOST_FAULTS, merge
@@ -27,36 +28,41 @@ THESIS: dict[int, list[tuple[Rule, float]]] = {
 
 # The default recipe asks every rule, some more than once, and takes the draft that gives its label away least.
 # The number is a handicap in that contest: real text has a head start.
-LAST_RESORT = 2.0
+LAST_RESORT = 3.0
 _RETRIEVED = -1.0
 NATURAL: dict[int, list[tuple[Rule, float]]] = {
     NEUTRAL: [
-        *[(revise_to_omit, -1.0)] * 2,
+        *[(revise_to_omit, -1.3)] * 2,
         *[(merge(weaken, "own"), -0.6)] * 2,
         *[(merge(weaken, "near"), -0.3)] * 3,
         *[(merge(weaken, "written"), -0.3)] * 3,
         *[(say_less, 0.0)] * 2,
         (with_decoy(say_less, "not", "and"), 0.6),
+        *[(borrow_trait, 0.3)] * 3,
+        *[(deny_activity, 1.0)] * 3,
+        (with_decoy(borrow_trait, "and", "or"), 0.9),
         (give_small_task, 0.3),
         (describe_subject, 0.6),
-        (join_with_or, LAST_RESORT),
+        (join_with_or, LAST_RESORT + 1),
     ],
     ENTAILMENT: [
         (revise_to_agree, -1.0),
-        (merge(keep, "own"), -1.2),
+        (merge(keep, "own"), -1.5),
         *[(merge(keep, "near"), -0.6)] * 3,
         *[(say_more, 0.0)] * 3,
-        (with_decoy(say_more, "not", "or"), 0.6),
+        (with_decoy(say_more, "not", "or"), 1.2),
         (swap_for_entailment, 0.3),
         (join_with_and, LAST_RESORT),
     ],
     CONTRADICTION: [
-        *[(revise_to_exclude, -1.2)] * 3,
+        *[(revise_to_exclude, -1.6)] * 3,
         *[(merge(rule_out, "own"), -0.8)] * 2,
         *[(merge(rule_out, "near"), -0.3)] * 2,
         (merge(rule_out, "written"), -0.3),
         *[(say_otherwise, 0.0)] * 2,
         (with_decoy(say_otherwise, "or", "and"), 0.6),
+        *[(borrow_activity, 0.2)] * 3,
+        (with_decoy(borrow_activity, "and", "not"), 0.8),
         (occupy_subject, 0.3),
         (swap_for_antonym, 0.3),
         (negate, LAST_RESORT),

@@ -5,7 +5,7 @@ most of its calls.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import product, repeat
 from operator import contains
@@ -36,11 +36,16 @@ INDOORS = frozenset(
     "hallway".split()
 )
 OUTDOORS = frozenset({"outside", "outdoors", "outdoor"})
+_IMPLIED = (
+    (OUTDOORS, OUTDOORS),
+    (INDOORS, {"inside", "indoors"}),
+    ({"sleep", "asleep", "nap", "snooze", "doze"}, {"sleep", "asleep"}),
+)
 PLACE_KINDS = frozenset({"place", "building", "room", "water", "furniture", "vehicle"})
 _PLACE_WORDS = INDOORS | OUTDOORS | frozenset("home snow grass sand ground floor air dirt stage".split())
 STATES = frozenset("be have wear dress like love want need know own seem hate feel".split())
 # These go with most other activities.
-_LIGHT = frozenset("smile hold look talk laugh carry pose point drink frown".split())
+_LIGHT = frozenset("smile hold look talk laugh carry pose point drink frown smoke".split())
 _POSTURES = frozenset({"stand", "sit", "walk"})
 
 
@@ -67,6 +72,10 @@ class Gist:
     def mentions(self, lemma: str) -> bool:
         """Whether the lemma, or a kind of it, is there."""
         return lemma in self.lemmas or lemma in lexicon.ancestors(self.subject) or follows(lemma, self.lemmas)
+
+    def of(self, other: "Gist") -> "Gist":
+        """The same, said of the other's subject."""
+        return replace(self, subject=other.subject, number=other.number, roles=other.roles)
 
 
 @lru_cache(maxsize=16)
@@ -124,9 +133,8 @@ def excluded_by(lemma: str) -> frozenset[str]:
 
 @cache
 def _meanings(lemma: str) -> frozenset[str]:
-    return lexicon.ancestors(lemma) | (
-        OUTDOORS if lemma in OUTDOORS else {"inside", "indoors"} if lemma in INDOORS else set()
-    )
+    implied = (each for words, each in _IMPLIED if lemma in words)
+    return lexicon.ancestors(lemma).union(*implied)
 
 
 def follows(lemma: str, said: Iterable[str]) -> bool:
@@ -180,12 +188,12 @@ def _rules_out(premise: Gist, claim: Gist) -> float | None:
     lacking = {lemma for lemma in claim.lemmas if not premise.mentions(lemma)}
     if _clashes(premise, claim):
         return 2 * _distance(lacking, claim)
-    if claim.is_light or claim.verb not in lacking or (claim.verb in VAGUE - _POSTURES and claim.thing in VAGUE | {""}):
+    if claim.is_light or claim.verb not in lacking or not lacking - (VAGUE - _POSTURES):
         return None
     if premise.is_light or claim.mentions(premise.verb):
         return None
     elsewhere = premise.places and claim.places - VAGUE and claim.places <= lacking
-    busy = premise.thing and premise.verb not in _LIGHT | STATES and claim.verb not in _POSTURES
+    busy = premise.thing and premise.verb not in _LIGHT | STATES | {"do", "enjoy"} and claim.verb not in _POSTURES
     return 2 * _distance(lacking, claim) if premise.verb in ABSORBING or elsewhere or busy else None
 
 

@@ -1,7 +1,7 @@
 """Keep the hypothesis's subject, and give it something else to do: a predicate from a real premise."""
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import PEOPLE, is_plural
+from snli_augmented.language.clause import ANIMATE, is_plural
 from snli_augmented.language.edits import Edit, capitalised
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
@@ -15,6 +15,7 @@ from snli_augmented.premises.rule import Check, Context, Rewrite, require_one_sc
 _ANY_SCENE = frozenset(
     "person people human picture photo image scene show here there present alive do something".split()
 )
+_ANYONE_IS = ("A man is", "A woman is", "Two people are")
 _NO_ACTIVITY = frozenset(
     "be have wear dress like love want need feel seem look enjoy exercise move go get do relax rest lie".split()
 )
@@ -25,29 +26,35 @@ def describe_subject(statement: Statement, context: Context) -> Rewrite:
     assert context.scenery
     if context.scenery.is_about_dress(statement):
         raise Refusal("about_dress")
-    return _say_something_else(statement, context, "wearing", "veto")
+    return _graft(statement, context, neutral_subject(statement, context), "wearing", "veto")
 
 
 def give_small_task(statement: Statement, context: Context) -> Rewrite:
     """Neutral: something that goes with most else, such as smiling or holding a cup."""
-    return _say_something_else(statement, context, "light", "confirm")
+    return _graft(statement, context, neutral_subject(statement, context), "light", "confirm")
 
 
 def occupy_subject(statement: Statement, context: Context) -> Rewrite:
     """Contradiction: something that leaves no room for what the hypothesis says, such as sleeping or being indoors."""
-    require_one_scene(context)
+    require_one_subject(statement, context)
     sentence = statement.sentence
-    if sentence.has(NEGATIVES | HEDGES | {"or"}) or is_partial(statement) or is_uncounted(statement):
-        raise Refusal("partial_subject")
     verbs = {word.lemma for word in sentence.words if word.is_verb}
     if sentence.has(OUTDOORS):
-        return _graft(statement, context, _subject(statement), "indoors", "confirm")
+        return _graft(statement, context, subject_and_copula(statement), "indoors", "confirm")
     if not verbs - _NO_ACTIVITY or not verbs.isdisjoint(ABSORBING):
         raise Refusal("no_activity")
-    return _graft(statement, context, _subject(statement), "absorbing", "confirm")
+    return _graft(statement, context, subject_and_copula(statement), "absorbing", "confirm")
 
 
-def _say_something_else(statement: Statement, context: Context, kind: str, check: Check) -> Rewrite:
+def require_one_subject(statement: Statement, context: Context) -> None:
+    """Refuse a hypothesis that would stay true of someone else, whatever its subject turned out to do."""
+    require_one_scene(context)
+    if statement.sentence.has(NEGATIVES | HEDGES | {"or"}) or is_partial(statement) or is_uncounted(statement):
+        raise Refusal("partial_subject")
+
+
+def neutral_subject(statement: Statement, context: Context) -> str:
+    """How to open a premise that leaves the hypothesis open, if it says more than that someone is there."""
     sentence, subject = statement.sentence, statement.clause.subject
     if sentence.has(HEDGES | {"or"}) or not content_words(sentence.words[subject.index + 1 :]) - _ANY_SCENE:
         raise Refusal("nothing_to_omit")
@@ -56,21 +63,18 @@ def _say_something_else(statement: Statement, context: Context, kind: str, check
         "everyone",
         "everybody",
     } or sentence.text.lower().startswith("no one")
-    start = (
-        context.random.choice(["A man is", "A woman is", "Two people are"]) if speaks_of_all else _subject(statement)
-    )
-    return _graft(statement, context, start, kind, check)
+    return context.random.choice(_ANYONE_IS) if speaks_of_all else subject_and_copula(statement)
 
 
-def _subject(statement: Statement) -> str:
+def subject_and_copula(statement: Statement) -> str:
     """The subject's own words, with the form of "be" that follows them."""
     clause, sentence = statement.clause, statement.sentence
     last = clause.subject
     if sentence.after(last) == "of" and lexicon.kind(last.lemma) == "crowd":
         last = next((word for word in sentence.words[last.index + 1 :] if is_plural(word)), last)
     words = sentence.words[clause.opening.index : last.index + 1]
-    is_person = lexicon.kind(last.lemma) in PEOPLE or last.lower in {"he", "she", "they"}
-    if not is_person or clause.coordinated or sentence.after(last) in {"of", "and", "'s", "-"} or len(words) > 6:
+    can_act = lexicon.kind(last.lemma) in ANIMATE or last.lower in {"he", "she", "they"}
+    if not can_act or clause.coordinated or sentence.after(last) in {"of", "and", "'s", "-"} or len(words) > 6:
         raise Refusal("no_simple_subject")
     if any(word.lower in NEGATIVES | UNIVERSALS for word in words) or clause.opening.index > 2:
         raise Refusal("no_simple_subject")
@@ -79,6 +83,8 @@ def _subject(statement: Statement) -> str:
 
 def _graft(statement: Statement, context: Context, start: str, kind: str, check: Check) -> Rewrite:
     assert context.scenery
+    if lexicon.kind(statement.clause.subject.lemma) == "animal":
+        raise Refusal("no_predicate")
     predicate = context.scenery.predicate(kind, start.endswith(" are"), context.random)
     if predicate is None or not content_words(statement.sentence.words).isdisjoint(predicate.split()):
         raise Refusal("no_predicate")

@@ -125,7 +125,13 @@ def _adjectives(statement: Statement, context: Context) -> Iterator[Omission]:
             if adjective.index == 0 or not statement.is_editable(adjective) or not following.text.isalpha():
                 continue
             # "A haired man" and "on a day" say nothing.
-            if following.lower.endswith("ed") or phrase.head.lemma in {"day", "hair", "weather", "face"}:
+            if following.lower.endswith(("ed", "ing")) or phrase.head.lemma in {
+                "day",
+                "hair",
+                "weather",
+                "face",
+                "fire",
+            }:
                 continue
             # A girl is young and little anyway.
             implied = lexicon.kind(phrase.head.lemma) in {"child", "crowd"} and properties(adjective.lower) & {

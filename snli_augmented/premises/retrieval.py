@@ -16,7 +16,7 @@ from snli_augmented.language.outline import is_simple
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
-from snli_augmented.premises.cues import Cues, word_cues
+from snli_augmented.premises.cues import LEAK_COST, Cues, word_cues
 from snli_augmented.premises.evidence import ABSORBING, EVIDENCE, Gist, excluded_by, gist, missing
 from snli_augmented.premises.quantifiers import is_partial, is_uncounted
 from snli_augmented.premises.rivals import excluders
@@ -24,7 +24,7 @@ from snli_augmented.premises.rule import Context, Rewrite, require_one_scene
 
 MAX_USES = 5
 _SAMPLED = 8
-_OFFERED = 6
+_OFFERED = 8
 _HOSTS = 5
 _SETBACK, _REPEAT = 0.7, 0.3
 _UNASSERTED = NEGATIVES | UNIVERSALS | HEDGES | {"or", "only"}
@@ -94,7 +94,9 @@ class Library:
         if not doubts:
             raise Refusal("no_near_premise")
         best = nsmallest(
-            _OFFERED, doubts, key=lambda entry: doubts[entry] + entry.wear(label) + self._cues.leak(entry.cues, label)
+            _OFFERED,
+            doubts,
+            key=lambda entry: doubts[entry] + entry.wear(label) + LEAK_COST * self._cues.leak(entry.cues, label),
         )
         return [
             (Rewrite((), ("reuse" if entry.is_written else "retrieval",), entry.text, "confirm", entry), doubts[entry])

@@ -45,10 +45,9 @@ def rival_swaps(statement: Statement, context: Context) -> list[tuple[Word, Rewr
     ]
     swaps += [coat for word in statement.sentence.words if (coat := _other_coat(statement, word, context))]
     number = statement.clause.opening
-    if number.lower in NUMBERS and number.index == 0 and number.head is statement.clause.subject:
-        # A smaller number, since three dogs running do not rule out that two are; but "two" has none.
-        smaller = NUMBERS[: NUMBERS.index(number.lower)] or NUMBERS[2:4]
-        other = context.random.choice(smaller)
+    if number.lower in NUMBERS[1:] and number.index == 0 and number.head is statement.clause.subject:
+        # A smaller number, since three dogs running do not rule out that two are.
+        other = context.random.choice(NUMBERS[: NUMBERS.index(number.lower)])
         if statement.is_upward(number) and not statement.clause.coordinated:
             swaps.append((number, rewrite(f"rival: {number.lower} -> {other}", replace(number, other))))
     return swaps

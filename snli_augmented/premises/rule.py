@@ -12,6 +12,7 @@ from snli_augmented.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from snli_augmented.premises.bystanders import Bystanders
+    from snli_augmented.premises.claims import Claims
     from snli_augmented.premises.retrieval import Entry, Library
     from snli_augmented.premises.scenery import Scenery
 
@@ -31,6 +32,7 @@ class Context:
     """Every premise that the hypothesis already has."""
     scenery: "Scenery | None" = None
     library: "Library | None" = None
+    claims: "Claims | None" = None
     neighbours: Sequence[str] = ()
     """The real premises nearest to the hypothesis, nearest first."""
     hosts: dict[bool, list[str]] = field(default_factory=dict)

@@ -72,14 +72,17 @@ class Scenery:
 
     def dress(self, statement: Statement, random: Random) -> Rewrite:
         """Describe the subject with a phrase such as "in a red coat"."""
-        clause = statement.clause
-        subject, pool = clause.subject, self._attire[is_plural(clause.subject)]
+        subject, verb = statement.clause.subject, statement.clause.verb
+        attire = verb and verb.index == subject.index + 1 and self.attire(statement, random)
+        return rewrite(f"detail: {attire}", insert_after(subject, attire)) if attire else Rewrite()
+
+    def attire(self, statement: Statement, random: Random) -> str:
+        """Something for the subject to wear, if that cannot clash with the sentence."""
+        subject = statement.clause.subject
+        pool = self._attire[is_plural(subject)]
         wearer = subject.is_noun and (lexicon.kind(subject.lemma) in _INDIVIDUALS or subject.lower == "people")
-        has_room = clause.verb and clause.verb.index == subject.index + 1 and statement.is_upward(subject)
-        if not (pool and wearer and has_room) or self.is_about_dress(statement):
-            return Rewrite()
-        attire = random.choice(pool)
-        return rewrite(f"detail: {attire}", insert_after(subject, attire))
+        fits = pool and wearer and statement.is_upward(subject) and not self.is_about_dress(statement)
+        return random.choice(pool) if fits else ""
 
     def place(self, statement: Statement, random: Random) -> Rewrite:
         """Say where it happens, if the sentence does not."""

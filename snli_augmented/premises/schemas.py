@@ -46,7 +46,9 @@ def with_decoy(rule: Rule, *cues: str) -> Rule:
         if statement.clause.form not in {"finite", "existential"}:
             raise Refusal("no_verb")
         draw = partial(context.bystanders.draw, statement, context.random, context.own_premises)
-        other = f"either {draw()} or {draw()}" if cue == "or" else draw(negated=cue == "not")
+        other = draw(negated=cue == "not")
+        if cue == "or" and (second := draw()) != other:
+            other = f"either {other} or {second}"
         return done + rewrite("and" if cue == "and" else f"and: {cue}", closing_edit(statement, f", and {other}."))
 
     return decoyed

@@ -25,9 +25,12 @@ def as_premise(statement: Statement, context: Context, done: Rewrite) -> Rewrite
         done = done.plus_if_free(scenery.dress(statement, random))
     if random.random() < _ASPECT:
         done = done.plus_if_free(_other_aspect(statement))
-    if random.random() < _SETTING and not any(each.startswith("omission") for each in done.operations):
+    # What was left out must not come back, as in "a snowy hill" for "a hill in the snow".
+    omits = any(each.startswith("omission") for each in done.operations)
+    if random.random() < _SETTING and not omits:
         done = done.plus_if_free(scenery.place(statement, random))
-    return _indefinite(statement, with_insertions(statement, context, done))
+    before = statement.clause.subject.end if omits else None
+    return _indefinite(statement, with_insertions(statement, context, done, before))
 
 
 def _other_aspect(statement: Statement) -> Rewrite:

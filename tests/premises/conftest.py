@@ -13,6 +13,7 @@ from snli_augmented.language.statement import read_statement
 from snli_augmented.language.vocabulary import Vocabulary
 from snli_augmented.premises.bystanders import Bystanders
 from snli_augmented.premises.cases import as_draft, draft_premise, finish
+from snli_augmented.premises.claims import Claims
 from snli_augmented.premises.cues import Cues
 from snli_augmented.premises.retrieval import Library
 from snli_augmented.premises.rule import Context
@@ -68,14 +69,18 @@ class Bench:
     def all_results(self, rule, text, **options):
         return {self.apply(rule, text, seed=seed, **options) for seed in range(60)}
 
-    def natural_context(self, seed=0, premises=SCENES, **fields):
+    def natural_context(self, seed=0, premises=SCENES, claimed=(), **fields):
         """What the default recipe's rules draw on. `premises` are in the library, and near every hypothesis."""
         scenery, library = Scenery(self.vocabulary), Library(self.read, Cues())
         for text in SCENES:
             scenery.add(self.read(text))
         for text in premises:
             library.add(self.read(text))
-        return replace(self.context(seed), scenery=scenery, library=library, neighbours=premises, **fields)
+        claims = Claims(self.vocabulary)
+        for text, label in claimed:
+            claims.add(self.read(text), label)
+        fields |= {"scenery": scenery, "library": library, "claims": claims, "neighbours": premises}
+        return replace(self.context(seed), **fields)
 
     def text(self, hypothesis, done):
         draft = as_draft(self.read(hypothesis), done)

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import example, given, settings
@@ -53,6 +54,7 @@ def test_an_animal_keeps_a_colour_that_animals_have(bench):
 
 def test_a_number_gives_way_to_a_smaller_one(bench):
     assert {text.split()[0] for text in bench.results(say_otherwise, "Four clerks are busy.")} <= {"Two", "Three"}
+    assert not rival_swaps(bench.read("Two clerks are bored."), bench.context())
 
 
 def test_saying_more_keeps_every_claim(bench):
@@ -63,6 +65,15 @@ def test_saying_more_keeps_every_claim(bench):
 
 def test_attire_is_not_added_to_someone_whose_clothes_are_described(bench):
     assert not any(" in a " in text for text in bench.results(say_more, "A man is wearing a jacket."))
+
+
+def test_no_word_is_inserted_where_it_could_undo_an_omission(bench):
+    for seed in range(20):
+        done = say_less(
+            bench.read("A man climbs a hill in a park."), replace(bench.natural_context(seed), insertion_chance=1)
+        )
+        if done.operations[0].startswith("omission"):
+            assert "_ hill" not in bench.text("A man climbs a hill in a park.", done)
 
 
 def test_a_dropped_place_is_not_filled_with_another(bench):

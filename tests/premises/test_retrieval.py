@@ -61,12 +61,18 @@ def test_a_premise_that_the_judge_turned_down_falls_behind(bench):
 def test_a_word_that_points_to_one_label_is_welcome_under_the_others():
     cues = Cues()
     for _ in range(20):
-        cues.count(word_cues("A man is not here."), CONTRADICTION, 1)
+        cues.learn(word_cues("A man is not here."), CONTRADICTION)
     assert cues.leak(word_cues("not"), CONTRADICTION) > 0 > cues.leak(word_cues("not"), ENTAILMENT)
     assert cues.leak(word_cues("dogs"), CONTRADICTION) == 0
 
 
+def test_a_withdrawn_premise_leaves_no_leak():
+    cues, words = Cues(), word_cues("A man is not here.")
+    cues.forget(words, NEUTRAL, cues.learn(words, NEUTRAL))
+    assert cues.leak(words, NEUTRAL) == 0
+
+
 def test_full_overlap_is_a_cue_whatever_the_words():
     cues = Cues()
-    cues.count(shape_cues(["A tall man sings."], [], "A man sings."), ENTAILMENT, 1)
+    cues.learn(shape_cues(["A tall man sings."], [], "A man sings."), ENTAILMENT)
     assert cues.leak(shape_cues(["The old dog barks."], [], "The dog barks."), ENTAILMENT) > 0

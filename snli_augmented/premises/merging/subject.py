@@ -1,11 +1,11 @@
 """The merged subject: the host's where it says as much as the claim's, and else the claim's in the host's clothes."""
 
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import PEOPLE
 from snli_augmented.language.inflection import article
 from snli_augmented.language.outline import is_attire
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.sentence import Word
+from snli_augmented.premises.claims import species
 from snli_augmented.premises.evidence import gist
 from snli_augmented.premises.merging.splice import Splice
 from snli_augmented.premises.scenery import Scenery
@@ -20,7 +20,7 @@ def merge_subject(splice: Splice) -> str:
         and not splice.is_changed(claim.head)
         and splice.covers(host.head, claim.head[:-1])
     )
-    if not is_hosts and {_species(mine.subject), _species(theirs.subject)} not in ({"person"}, {"animal"}):
+    if not is_hosts and species(mine.subject) != species(theirs.subject):
         raise Refusal("other_subject")
     noun = host.head[-1] if is_hosts else claim.head[-1]
     splice.gender = None if splice.is_changed(claim.head[-1:]) else lexicon.gender(noun.lemma)
@@ -48,10 +48,6 @@ def _keeps_description(splice: Splice, is_hosts: bool) -> bool:
     is_alike = lexicon.kind(mine.lemma) == lexicon.kind(theirs.lemma)
     suits = lexicon.gender(theirs.lemma) in {None, splice.gender} or mine.lemma == theirs.lemma
     return is_hosts or (mine.is_noun and is_alike and suits and not splice.is_changed([mine]))
-
-
-def _species(noun: str) -> str | None:
-    return "person" if lexicon.kind(noun) in PEOPLE else lexicon.kind(noun)
 
 
 def _indefinite(splice: Splice) -> str:
