@@ -29,18 +29,23 @@ def in_workers(function: Callable[[Item], Result], items: Iterable[Item], worker
         pool.shutdown(cancel_futures=True)
 
 
+def end_with_parent() -> None:
+    """Make this worker process end as soon as its parent does, however that ends."""
+    Thread(target=_wait_for_parent, daemon=True).start()
+
+
 def _start(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
 
 
 def _call(item: Any) -> Any:
     return _function(item)
 
 
-def _end_with_parent() -> None:
+def _wait_for_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 _VECTORS_PER_CLUSTER = 200
 _CENTRES_PER_CLUSTER = 32
@@ -24,13 +25,16 @@ class NeighbourIndex:
     """An inverted file over unit vectors, which it holds in one byte per dimension."""
 
     def __init__(self, vectors: np.ndarray, seed: int) -> None:
-        self._clusters = _Clusters(vectors, _VECTORS_PER_CLUSTER, np.random.default_rng(seed))
+        # The products are too small to gain from threads, whose number must not decide a row.
+        with threadpool_limits(1, "blas"):
+            self._clusters = _Clusters(vectors, _VECTORS_PER_CLUSTER, np.random.default_rng(seed))
 
     def search(self, queries: np.ndarray, count: int) -> np.ndarray:
         """The positions of each query's `count` nearest vectors, nearest first; -1 where there are no more."""
         found = np.empty((len(queries), count), dtype=np.int32)
-        for part, chunk in _chunks(queries, np.arange(len(queries))):
-            found[part] = self._clusters.search(chunk, count, _PROBES, _PROBES_TO_ROUTE)
+        with threadpool_limits(1, "blas"):
+            for part, chunk in _chunks(queries, np.arange(len(queries))):
+                found[part] = self._clusters.search(chunk, count, _PROBES, _PROBES_TO_ROUTE)
         return found
 
 

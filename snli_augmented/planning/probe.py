@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
 _FOLDS = 4
 _PENALTY = 1.0
@@ -85,7 +86,8 @@ def _fit(blocks: list[tuple[sparse.csr_array, np.ndarray]], start: np.ndarray) -
         return value, (gradient * scale).ravel().astype(np.float64)
 
     options = {"maxiter": _STEPS, "maxcor": 4}
-    with ThreadPoolExecutor(len(blocks)) as threads:
+    # BLAS rounds a long sum by its thread count, which must not decide a row.
+    with ThreadPoolExecutor(len(blocks)) as threads, threadpool_limits(1, "blas"):
         found = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options)
     return found.x.reshape(-1, 3) * scale
 

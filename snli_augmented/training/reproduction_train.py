@@ -1,21 +1,19 @@
 """The train stage: one result for each arm and seed. It needs no parser, no fastText and no network."""
 
 import multiprocessing
-import os
 import re
 import shutil
 import signal
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, replace
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import torch
 from datasets import DatasetDict
 from transformers.utils import CONFIG_NAME, cached_file
 
+from snli_augmented.building.workers import end_with_parent
 from snli_augmented.corpus.fingerprint import hash_parts
 from snli_augmented.errors import InputError
 from snli_augmented.models.names import public_name
@@ -97,12 +95,7 @@ def _start_worker(threads: int) -> None:
     """Take a share of the cores, and end with the command: a worker left to itself would start the next run."""
     torch.set_num_threads(threads)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with, args=(multiprocessing.parent_process(),), daemon=True).start()
-
-
-def _end_with(parent: BaseProcess) -> None:
-    parent.join()
-    os._exit(1)
+    end_with_parent()
 
 
 def _read_sets(folder: Folder) -> EvaluationSets:

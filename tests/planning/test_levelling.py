@@ -3,11 +3,13 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from threadpoolctl import threadpool_limits
 
 from snli_augmented.planning.choice import choose_at_random
 from snli_augmented.planning.levelling import choose_to_level
 from snli_augmented.planning.needs import find_needs
 from snli_augmented.planning.neighbours import NeighbourIndex
+from snli_augmented.planning.probe import Probe
 
 PAIRS = 15_000
 
@@ -48,6 +50,15 @@ def test_random_choice_leaves_the_bias_in():
 @pytest.mark.parametrize("per_case", [3300, 4200])
 def test_levelling_ends_at_chance_and_not_past_it(per_case):
     assert auc_after(choose_to_level, per_case) == pytest.approx(0.5, abs=0.06)
+
+
+def test_the_probe_does_not_depend_on_the_number_of_threads():
+    texts, labels = biased_corpus(PAIRS, 1)
+    results = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            results.append(Probe(texts, 0, np.zeros(PAIRS, dtype=bool)).refit(np.eye(3)[labels]))
+    assert np.array_equal(*results)
 
 
 @pytest.mark.parametrize("count", [6000, 70_000], ids=["one level", "two levels"])
