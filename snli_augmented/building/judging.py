@@ -11,7 +11,7 @@ from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.models.judge import Judge
 from snli_augmented.premises.rule import Check
 
-_CONFIRMED = {ENTAILMENT: 0.9, NEUTRAL: 0.7, CONTRADICTION: 0.97}
+_CONFIRMED = {ENTAILMENT: 0.95, NEUTRAL: 0.8, CONTRADICTION: 0.98}
 
 
 class Judging:

@@ -15,7 +15,7 @@ from snli_augmented.premises.rule import Check, Context, Rewrite, require_one_sc
 
 _DRESSED, _OF_NOBODY = 0.6, 0.2
 # Someone can do these and most else at once.
-_UNDEMANDING = frozenset("enjoy go get try wait work think celebrate practice learn help prepare".split())
+_UNDEMANDING = frozenset("enjoy go get try wait work think celebrate make practice learn help prepare".split())
 
 
 def borrow_trait(statement: Statement, context: Context) -> Rewrite:

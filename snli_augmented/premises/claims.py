@@ -22,7 +22,7 @@ Sort = Literal["trait", "activity"]
 """A trait, such as "on vacation", goes with whatever else someone does. An activity may not."""
 
 _MAX_WORDS = 10
-_NO_TRAITS = frozenset({"at", "in", "near", "next", "by", *GROUPS["colour"].words})
+_NO_TRAITS = frozenset({"at", "in", "near", "next", "by", "about", *GROUPS["colour"].words})
 # Each of these stands in the way of most activities.
 _HINDRANCES = frozenset(
     "asleep dead naked nude alone blind unconscious sick ill hurt injured still ready late lost done bed home".split()
@@ -53,6 +53,7 @@ class Claims:
         # Crowd workers wrote a neutral hypothesis to fit a scene, and a contradiction to clash with one.
         is_mild = source_label == NEUTRAL and not said.places and _HINDRANCES.isdisjoint(said.lemmas)
         is_trait = parts.main.lemma == "be" and said.is_idle and is_mild and text.split()[0] not in _NO_TRAITS
+        is_trait = is_trait and not text.endswith("ing")
         if is_trait or not said.is_light:
             gendered = any(lexicon.gender(word.lemma) for word in words)
             gendered = gendered or any(hypothesis.sentence.has(forms) for forms in PRONOUNS.values())

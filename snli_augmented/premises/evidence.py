@@ -13,8 +13,8 @@ from sys import intern
 
 from snli_augmented.labels import CONTRADICTION, ENTAILMENT, NEUTRAL
 from snli_augmented.language import lexicon
-from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS
-from snli_augmented.language.modifiers import properties
+from snli_augmented.language.clause import PEOPLE, PERSONAL_PRONOUNS, is_plural
+from snli_augmented.language.modifiers import GROUPS, properties
 from snli_augmented.language.statement import Statement
 from snli_augmented.language.vagueness import VAGUE, content_words
 from snli_augmented.premises.rivals import NUMBERS, excluders
@@ -46,6 +46,8 @@ _PLACE_WORDS = INDOORS | OUTDOORS | frozenset("home snow grass sand ground floor
 STATES = frozenset("be have wear dress like love want need know own seem hate feel".split())
 # These go with most other activities.
 _LIGHT = frozenset("smile hold look talk laugh carry pose point drink frown smoke".split())
+_UNSEEN = STATES | frozenset("get go head prepare plan hope think decide give film become".split())
+_COLOURS = frozenset(GROUPS["colour"].words)
 _POSTURES = frozenset({"stand", "sit", "walk"})
 
 
@@ -62,6 +64,12 @@ class Gist:
     thing: str
     """The verb's object."""
     places: frozenset[str]
+    colours: tuple[tuple[str, str], ...]
+    """Each colour with the noun that it describes."""
+    is_plural: bool
+    """Whether the subject names several of one kind, as "a man and a dog" does not."""
+    is_visible: bool
+    """Whether the verb says what someone is seen doing, and not what they need, plan or once did."""
     is_idle: bool
     """Whether it names no activity at all."""
     is_light: bool
@@ -100,6 +108,9 @@ def gist(statement: Statement) -> Gist:
         tuple(sorted(map(intern, others))),
         things[0].lemma if things else "",
         _shared(frozenset(places | others & _PLACE_WORDS)),
+        tuple((word.lower, word.head.lemma) for word in words if word.lower in _COLOURS),
+        is_plural(clause.subject) or lexicon.kind(lemma) == "crowd",
+        bool(main) and not any(word.tag == "VBD" for word in words) and not (main and main.lemma in _UNSEEN),
         not activities,
         activities <= _LIGHT,
         _roles(subject, number),
@@ -156,8 +167,24 @@ def _clashes(premise: Gist, claim: Gist) -> bool:
     )
 
 
+def _excludes(premise: Gist, claim: Gist, lacking: set[str]) -> bool:
+    """Whether a rival word stands in the very place of one of the claim's. A scene can hold a bird and a dog."""
+    if claim.verb in lacking and premise.verb in excluders(claim.verb, "intransitive"):
+        return True
+    if claim.thing in lacking and premise.thing in excluded_by(claim.thing):
+        return True
+    if any(not excluded_by(place).isdisjoint(premise.places) for place in claim.places & lacking):
+        return True
+    return any(
+        colour in lacking and noun == other_noun and other in excluded_by(colour)
+        for colour, noun in claim.colours
+        for other, other_noun in premise.colours
+    )
+
+
 def _supports(premise: Gist, claim: Gist) -> float | None:
     enough = claim.number in {premise.number, "one"} or (claim.number == "many" and premise.number != "one")
+    enough = enough and (premise.is_plural or not claim.is_plural or claim.subject == "person")
     if not enough or not premise.mentions(claim.subject):
         return None
     lacking = missing(premise, claim)
@@ -186,9 +213,9 @@ def _rules_out(premise: Gist, claim: Gist) -> float | None:
     if not claim.lemmas or (claim.subject, claim.number) not in premise.roles:
         return None
     lacking = {lemma for lemma in claim.lemmas if not premise.mentions(lemma)}
-    if _clashes(premise, claim):
+    if _excludes(premise, claim, lacking):
         return 2 * _distance(lacking, claim)
-    if claim.is_light or claim.verb not in lacking or not lacking - (VAGUE - _POSTURES):
+    if claim.is_light or not claim.is_visible or claim.verb not in lacking or not lacking - (VAGUE - _POSTURES):
         return None
     if premise.is_light or claim.mentions(premise.verb):
         return None

@@ -3,6 +3,7 @@
 from snli_augmented.language import lexicon
 from snli_augmented.language.clause import ANIMATE, is_plural
 from snli_augmented.language.edits import Edit, capitalised
+from snli_augmented.language.inflection import inflect
 from snli_augmented.language.polarity import HEDGES, NEGATIVES, UNIVERSALS
 from snli_augmented.language.refusal import Refusal
 from snli_augmented.language.statement import Statement
@@ -86,7 +87,9 @@ def _graft(statement: Statement, context: Context, start: str, kind: str, check:
     if lexicon.kind(statement.clause.subject.lemma) == "animal":
         raise Refusal("no_predicate")
     predicate = context.scenery.predicate(kind, start.endswith(" are"), context.random)
-    if predicate is None or not content_words(statement.sentence.words).isdisjoint(predicate.split()):
+    said = content_words(statement.sentence.words)
+    said |= {inflect(word.lemma, "VBG") for word in statement.sentence.words if word.is_verb}
+    if predicate is None or not said.isdisjoint(predicate.split()):
         raise Refusal("no_predicate")
     edit = Edit(0, len(statement.sentence.text), f"{start} {predicate}.")
     return Rewrite((edit,), (f"graft: {predicate}",), check=check)

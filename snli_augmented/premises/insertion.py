@@ -72,6 +72,8 @@ def _noun_groups(statement: Statement, phrase: NounPhrase) -> tuple[str, ...]:
     taken = {each for word in said + phrase.adjectives for each in properties(word.lower)}
     if lexicon.kind(head.lemma) in PEOPLE and sentence.has({"bald", "hair", "haired", "brunette", "redhead"}):
         taken.add("colour")
+    if any(word.lemma in {"smile", "frown", "laugh", "cry"} for word in sentence.words):
+        taken.add("mood")
     if lexicon.is_mass(head.lemma):
         taken.add("size")
     groups = GROUPS_BY_KIND.get(lexicon.kind(head.lemma), ())

@@ -142,7 +142,7 @@ def _adjectives(statement: Statement, context: Context) -> Iterator[Omission]:
                 adjective.tag == "JJ"
                 and not implied
                 and not lexicon.is_sensitive(following.lower)
-                and adjective.lower not in {"other", "own", "different", "various", "grown"}
+                and adjective.lower not in {"other", "own", "different", "various", "grown", "opposite", "wrong"}
             ):
                 yield [adjective], _drop(statement, [adjective], Edit(adjective.start, following.end, following.text))
 

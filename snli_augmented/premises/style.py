@@ -10,7 +10,7 @@ from snli_augmented.premises.swaps import strengthening_swaps
 
 _ATTIRE, _SETTING, _SWAP, _ASPECT = 0.55, 0.7, 0.35, 0.45
 _STATES = frozenset(
-    "be have like love hate want need know own seem look see hear think believe feel appear get go".split()
+    "be have like love hate want need know own seem look see hear think believe feel appear belong get go".split()
 )
 
 
@@ -21,7 +21,10 @@ def as_premise(statement: Statement, context: Context, done: Rewrite) -> Rewrite
     if random.random() < _SWAP:
         for swap in strengthening_swaps(statement, context)[:1]:
             done = done.plus_if_free(swap)
-    if random.random() < _ATTIRE and not done.touches(statement.clause.subject.end, statement.clause.subject.end + 1):
+    subject = statement.clause.subject
+    # "A person in a suit" is no baby.
+    start = subject.start if lexicon.kind(subject.lemma) == "child" else subject.end
+    if random.random() < _ATTIRE and not done.touches(start, subject.end + 1):
         done = done.plus_if_free(scenery.dress(statement, random))
     if random.random() < _ASPECT:
         done = done.plus_if_free(_other_aspect(statement))
@@ -29,7 +32,7 @@ def as_premise(statement: Statement, context: Context, done: Rewrite) -> Rewrite
     omits = any(each.startswith("omission") for each in done.operations)
     if random.random() < _SETTING and not omits:
         done = done.plus_if_free(scenery.place(statement, random))
-    before = statement.clause.subject.end if omits else None
+    before = subject.end if omits else None
     return _indefinite(statement, with_insertions(statement, context, done, before))
 
 

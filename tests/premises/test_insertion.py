@@ -51,3 +51,10 @@ def test_no_listed_word_demeans_or_cancels():
         for word in GROUPS[name].words
     }
     assert for_people.isdisjoint({"black", "white", "brown", "yellow", "red", "dark"})
+
+
+def test_no_mood_is_inserted_beside_a_verb_of_mood(bench):
+    done = insert_words(bench.read("A woman smiles."), bench.context(chance=1.0))
+    groups = {group for edit in done.edits for group in edit.groups}
+    assert "age" in groups
+    assert "mood" not in groups

@@ -37,6 +37,21 @@ def test_another_place_is_not_neutral(bench):
     assert [done.text for done in found] == ["A tall man is reading."]
 
 
+@pytest.mark.parametrize(
+    ("label", "hypothesis", "premise"),
+    [
+        (ENTAILMENT, "The women are swimming.", "A woman and a child are swimming."),
+        (CONTRADICTION, "A man is near a cat.", "A man stares at a dog."),
+        (CONTRADICTION, "A man wears a blue coat.", "A man wears brown shoes."),
+        (CONTRADICTION, "A man painted a portrait.", "A man is swimming in a pool."),
+        (CONTRADICTION, "A man is getting ready for a party.", "A man is swimming in a pool."),
+    ],
+)
+def test_words_that_merely_look_like_evidence_are_none(bench, label, hypothesis, premise):
+    with pytest.raises(Refusal, match="no_near_premise"):
+        retrieved(bench, bench.natural_context(premises=(premise,)), label, hypothesis)
+
+
 def test_a_written_premise_serves_under_another_label(bench):
     context = bench.natural_context(premises=())
     context.library.add(bench.read("A man is sleeping at home."), written_for=ENTAILMENT)

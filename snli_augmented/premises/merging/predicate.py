@@ -80,6 +80,8 @@ def _interleave(splice: Splice) -> list[str]:
 
 def _can_stay(splice: Splice, phrase: Phrase) -> bool:
     opener = phrase.words[0]
+    if phrase.words[-1].tag in {"IN", "TO"}:
+        return False
     if not splice.agrees(phrase.words) or any(word.lower in {"it", "them", "they"} for word in phrase.words):
         return False
     if phrase.role == "clause":
@@ -98,7 +100,7 @@ def _activity(splice: Splice) -> str:
     claim, host = splice.claim, splice.host
     words = _words([phrase for phrase in host.phrases if phrase.role != "clause"])
     is_active = host.main.tag in {"VBG", "VBZ", "VBP"} and host.main.lemma not in STATES - {"wear"}
-    is_whole = words and not (host.has("clause") and host.main.lemma in NEEDY)
+    is_whole = words and words[-1].tag not in {"IN", "TO"} and not (host.has("clause") and host.main.lemma in NEEDY)
     said = lemmas(claim.statement.sentence.words)
     if not (is_active and is_whole and is_animate(claim.head[-1]) and splice.agrees(words)) or host.main.lemma in said:
         return ""

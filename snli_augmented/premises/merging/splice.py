@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from snli_augmented.labels import NEUTRAL
+from snli_augmented.language import lexicon
 from snli_augmented.language.edits import Edit, apply
 from snli_augmented.language.outline import Outline
 from snli_augmented.language.sentence import Word
@@ -56,6 +58,9 @@ class Splice:
         if self.is_changed(mine) or not all(map(self.claim.statement.is_upward, mine)):
             return False
         if any(word.tag.startswith("PRP") and word.lower not in typed for word in mine):
+            return False
+        # Table tennis is no tennis.
+        if any(lexicon.is_compound([a.lower, b.lemma]) and a.lemma not in lemmas(mine) for a, b in pairwise(theirs)):
             return False
         has_enough = any(word.tag == "NNS" for word in theirs) or not any(word.tag == "NNS" for word in mine)
         return has_enough and all(follows(lemma, said) for lemma in lemmas(mine))
